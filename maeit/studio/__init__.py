@@ -1,0 +1,1 @@
+"""Renders labelled recordings of a 3D hand working a device."""
