@@ -1,0 +1,50 @@
+"""The building blocks of cases and label files."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+
+Seconds: TypeAlias = Annotated[float, Field(ge=0)]
+Positive: TypeAlias = Annotated[float, Field(gt=0)]
+Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Name: TypeAlias = Annotated[str, Field(min_length=1)]
+Point: TypeAlias = tuple[float, float]
+ScreenPoint: TypeAlias = tuple[Share, Share]
+Corners: TypeAlias = Annotated[list[Point], Field(min_length=4, max_length=4)]
+Size: TypeAlias = tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
+FingerPath: TypeAlias = Annotated[list[tuple[Seconds, float, float]], Field(min_length=1)]
+
+
+def middle(points: Sequence[Point]) -> Point:
+    return fmean(x for x, _ in points), fmean(y for _, y in points)
+
+
+class Record(BaseModel):
+    """A frozen JSON object that keeps the fields it does not know, and leaves out its own empty ones."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False, use_attribute_docstrings=True)
+    written_as_null: ClassVar[tuple[str, ...]] = ()
+
+    @model_serializer(mode="wrap")
+    def _without_empty_fields(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        optional = type(self).model_fields.keys() - self.written_as_null
+        return {name: value for name, value in serialize(self).items() if value is not None or name not in optional}
+
+
+class Span(Record):
+    """A stretch of the video; 0 is the first frame shown."""
+
+    start_s: Seconds
+    end_s: Seconds
+
+    @property
+    def duration_s(self) -> float:
+        return self.end_s - self.start_s
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.end_s < self.start_s:
+            raise ValueError(f"end_s ({self.end_s}) is before start_s ({self.start_s})")
+        return self
