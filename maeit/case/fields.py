@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 Seconds: TypeAlias = Annotated[float, Field(ge=0)]
 Positive: TypeAlias = Annotated[float, Field(gt=0)]
@@ -13,7 +21,10 @@ Name: TypeAlias = Annotated[str, Field(min_length=1)]
 Point: TypeAlias = tuple[float, float]
 ScreenPoint: TypeAlias = tuple[Share, Share]
 Corners: TypeAlias = Annotated[list[Point], Field(min_length=4, max_length=4)]
-Size: TypeAlias = tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]
+Pixels: TypeAlias = Annotated[  # to JSON Schema, 720.0 is an integer
+    int, Field(gt=0), BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
+]
+Size: TypeAlias = tuple[Pixels, Pixels]
 FingerPath: TypeAlias = Annotated[list[tuple[Seconds, float, float]], Field(min_length=1)]
 
 

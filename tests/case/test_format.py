@@ -159,3 +159,8 @@ def test_a_file_saved_on_windows_opens(tmp_path, v1_path):
 
 def test_a_video_name_that_is_no_text_can_still_be_stored():
     assert Source(video="Pr\udcfcfung.mp4", frame_size=(1, 1), duration_s=0).video == "Pr?fung.mp4"
+
+
+def test_a_whole_number_may_be_written_with_a_point(edited):
+    case = load_case(edited(lambda data: data["source"].update(frame_size=[1280.0, 720.0])))
+    assert case.source.frame_size == (1280, 720)
