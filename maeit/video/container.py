@@ -12,7 +12,7 @@ from av.stream import Disposition
 
 from maeit.errors import InputError
 from maeit.files import os_errors
-from maeit.video.photo import FORMATS
+from maeit.photo import FORMATS
 from maeit.video.structure import lacks_mp4_index
 
 MAX_FRAME_SIDE = 8192  # pixels; admits 8K

@@ -3,7 +3,8 @@ import PIL.Image
 import pytest
 
 from maeit.errors import InputError
-from maeit.video import photo, read_photo
+from maeit import photo
+from maeit.photo import read_photo
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (20, 30, 3), np.uint8)
 

@@ -1,0 +1,41 @@
+"""Runs the shipped networks with ONNX Runtime."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from maeit.arrays import Array
+from maeit.errors import InputError
+
+_GPUS = ("CUDAExecutionProvider", "DmlExecutionProvider")
+
+
+def weights_folder() -> Path:
+    """The folder that `MAEIT_WEIGHTS` names, or the shipped one: in the package, or beside it in a checkout."""
+    package = Path(__file__).parent
+    shipped = package / "weights" if (package / "weights").is_dir() else package.parent / "weights"
+    return Path(os.environ.get("MAEIT_WEIGHTS") or shipped)
+
+
+def run(name: str, *inputs: Array) -> Array:
+    """The network's answer for one sample."""
+    session, names = _session(weights_folder() / f"{name}.onnx")
+    return session.run(None, {name: value[None] for name, value in zip(names, inputs, strict=True)})[0][0]
+
+
+@cache
+def _session(path: Path) -> tuple[Any, list[str]]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; without it the runtime reports usage
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    if not path.is_file():
+        raise InputError(f"the network {path} is missing: install maeit again, or correct MAEIT_WEIGHTS")
+    options = onnxruntime.SessionOptions()
+    # Half the cores are left for decoding, and networks this small gain nothing past four.
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", min(max((os.cpu_count() or 1) // 2, 1), 4)))
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    providers = [gpu for gpu in _GPUS if gpu in onnxruntime.get_available_providers()]
+    session = onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"])
+    return session, [value.name for value in session.get_inputs()]

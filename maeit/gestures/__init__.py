@@ -1,0 +1,1 @@
+"""From fingertip tracks to gestures."""

@@ -1,0 +1,104 @@
+"""A track and the screen's answer to it, as signals at a fixed rate.
+
+Motion is in mm per sample, ahead of and beside the finger, so that it reads alike from any side and on any device.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from maeit.arrays import Array
+from maeit.geometry import unit
+from maeit.gestures.tracks import Track
+from maeit.scene.layout import STRIDE
+
+RATE_HZ = 30
+_CONTEXT_S = 0.8
+_RINGS_MM = (12, 25, 50)
+NAMES = (
+    *("heat", "nearness", "flow ahead", "flow aside", "step ahead", "step aside", "growth", "misfit", "size"),
+    *("inside", "swing", "thumb heat", "thumb nearness", "gap", "parting", "turning", "thumb ahead", "thumb aside"),
+    *("change near", "change mid", "change far", "change peak", "change all", "changed faint", "changed strong"),
+    *("content ahead", "content aside", "content growth", "content turn", "shake", "frame gap", "covered", "rival"),
+)
+
+
+@dataclass(frozen=True)
+class Signals:
+    track: Track
+    times_s: Array
+    values: Array  # in the order of `NAMES`, by sample
+
+    def __getitem__(self, name: str) -> Array:
+        return self.values[NAMES.index(name)]
+
+
+def measure(track: Track) -> Signals:
+    plane, moments = track.plane, track.plane.sighting.moments
+    first, last = np.searchsorted(moments["time_s"], track.times_s[[0, -1]] + [-_CONTEXT_S, _CONTEXT_S])
+    indices, own = np.arange(first, last), track.indices - first
+    around = moments[first:last]
+    times = around["time_s"]
+    start, end = np.round((times[[0, -1]] - track.times_s[0]) * RATE_HZ)
+    grid = track.times_s[0] + np.arange(start, end + 1) / RATE_HZ
+
+    def filled(values: Array) -> Array:
+        """From the track's moments to all those round it."""
+        full = np.zeros((len(times), *values.shape[1:]), values.dtype)
+        full[own] = values
+        return full
+
+    def level(values: Array) -> Array:
+        return np.interp(grid, times, values)
+
+    def rate(steps: Array) -> Array:
+        """From amounts per frame to amounts per sample."""
+        return np.diff(total := level(np.cumsum(steps)), prepend=total[0])
+
+    pads, places = filled(track.pads), track.at(times) @ np.array([1, 1j])
+    seen = pads["heat"] > 0
+    backward = filled(unit(track.vectors_mm("backward")[:, 0]) * track.pads["heat"][:, :1])
+    ahead = -unit(gaussian_filter1d(backward, 4, axis=0) + 1e-4 * backward.mean(0)) @ np.array([1, 1j])
+    pointing = np.interp(times, times[own], np.unwrap(np.angle(backward[own] @ np.array([1, 1j]))))
+    flow = filled(track.vectors_mm("flow_px")) @ np.array([1, 1j]) * seen * ahead.conj()[:, None]
+    step = np.diff(places[:, 0], prepend=places[0, 0]) * ahead.conj()
+    line = (places[:, 0] - places[:, 1]) * seen[:, 1]
+    apart = (flow[:, 0] - flow[:, 1]) * ahead * np.exp(-1j * np.angle(line)) * seen[:, 1]
+    centre = np.broadcast_to(np.array([100.0, 100.0]), (len(times), 2))
+    content = (plane.place(indices, centre + around["content"][:, :2]) - plane.place(indices, centre)) @ np.array([1, 1j])
+    content *= ahead.conj()
+    xy = np.column_stack([places[:, 0].real, places[:, 0].imag])
+    change = _change_round(track, indices, xy)
+    signals = [
+        level(pads["heat"][:, 0]),
+        level(pads["nearness"][:, 0]),
+        *(rate(part) for part in (flow[:, 0].real, flow[:, 0].imag, step.real, step.imag, pads["growth"][:, 0])),
+        level(pads["misfit"][:, 0]),
+        level(np.log(pads["px_per_mm"][:, 0].clip(1e-3) / plane.px_per_mm) * seen[:, 0]),
+        level(np.minimum(xy, plane.size_mm - xy).min(1).clip(-20, 10)),
+        rate(np.diff(pointing, prepend=pointing[0])),
+        *(level(part) for part in (pads["heat"][:, 1], pads["nearness"][:, 1], abs(line))),
+        *(rate(part) for part in (apart.real, apart.imag, flow[:, 1].real, flow[:, 1].imag)),
+        *(rate(part) for part in (*change.T, *around["changed"].T, content.real, content.imag, *around["content"].T[2:])),
+        rate(around["shake_px"] / plane.px_per_mm),
+        level(np.diff(times, prepend=times[0] - 1 / RATE_HZ).clip(0, 0.2) * RATE_HZ - 1),
+        level(around["covered"]),
+        level(around["pads"]["heat"][:, :, 0].sum(1) - pads["heat"][:, 0]),
+    ]
+    return Signals(track, grid, np.float32(signals))
+
+
+def _change_round(track: Track, indices: Array, xy_mm: Array) -> Array:
+    """Per moment: the screen's mean change within each ring round the finger, its peak nearby, and its mean."""
+    plane, change = track.plane, np.zeros((len(indices), len(_RINGS_MM) + 2))
+    for row, (i, xy) in enumerate(zip(indices, xy_mm, strict=True)):
+        if plane.sighting.moments["changed"][i, 0] > 0:
+            levels = plane.sighting.maps(i)[1]
+            x, y, w = np.linalg.solve(plane.from_view[i], [*xy, 1])
+            rows, columns = np.nonzero(levels)
+            cell_mm, values = STRIDE / plane.px_per_mm, levels[rows, columns].astype(float)
+            away_mm = np.hypot(columns - (x / w - 1.5) / STRIDE, rows - (y / w - 1.5) / STRIDE) * cell_mm
+            means = [values[away_mm < ring].sum() * cell_mm**2 / (np.pi * ring**2) for ring in _RINGS_MM]
+            change[row] = *means, values[away_mm < _RINGS_MM[1]].max(initial=0), values.mean() * len(values) / levels.size
+    return change

@@ -1,0 +1,95 @@
+"""Joins the pads of single frames into fingertip tracks on the display.
+
+The plane is the display seen square on: upright, in mm from its top left, by the hand network's ruler.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from maeit.arrays import Array
+from maeit.geometry import homography, rectangle
+from maeit.scene.layout import VIEW_DISPLAY_PX
+from maeit.scene.watch import Sighting
+
+_LONGEST_GAP_S = 0.3
+_JUMP_MM, _TOP_SPEED_MM_S = 14, 700
+_SURE_HEAT = 0.3
+_OVERLAP = 0.002  # the share of the display that a hand must cover before its track is proposed
+
+
+class Plane:
+    def __init__(self, sighting: Sighting) -> None:
+        self.sighting, moments = sighting, sighting.moments
+        tips = moments["pads"][:, 0, 0]
+        sure = tips["px_per_mm"][tips["heat"] > _SURE_HEAT]
+        self.px_per_mm = float(np.median(sure)) if len(sure) else 1.5
+        self.size_mm = VIEW_DISPLAY_PX / self.px_per_mm * np.sqrt(sighting.aspect) ** np.array([1, -1])
+        self.from_frame = np.array([homography(quad, rectangle(0, 0, *self.size_mm)) for quad in moments["corners"]])
+        self.from_view = self.from_frame @ np.linalg.inv(moments["to_view"])
+
+    def place(self, indices: Array, view_xy: Array) -> Array:
+        """Points of those moments' views (moments x ... x 2), in the plane."""
+        matrices = self.from_view[indices].reshape(len(indices), *[1] * (view_xy.ndim - 2), 3, 3)
+        mapped = (matrices[..., :2] * view_xy[..., None, :]).sum(-1) + matrices[..., 2]
+        return mapped[..., :2] / mapped[..., 2:]
+
+
+@dataclass(frozen=True)
+class Track:
+    plane: Plane
+    indices: Array  # of the sighting's moments
+    pads: Array  # for each of them, the working pad and the thumb
+
+    @cached_property
+    def times_s(self) -> Array:
+        return self.plane.sighting.moments["time_s"][self.indices]
+
+    @cached_property
+    def xy_mm(self) -> Array:
+        """Moments x (finger, thumb) x 2."""
+        return self.plane.place(self.indices, self.pads["view_xy"])
+
+    def vectors_mm(self, field: str) -> Array:
+        return self.xy_mm - self.plane.place(self.indices, self.pads["view_xy"] - self.pads[field])
+
+    def at(self, times_s: Array) -> Array:
+        """Times x (finger, thumb) x 2. Gaps are bridged; a thumb that is never seen lies on the finger."""
+        places = np.empty((len(times_s), 2, 2))
+        for digit, axis in np.ndindex(2, 2):
+            source = digit if self.pads["heat"][:, digit].any() else 0
+            seen = self.pads["heat"][:, source] > 0
+            places[:, digit, axis] = np.interp(times_s, self.times_s[seen], self.xy_mm[seen, source, axis])
+        return places
+
+
+def find_tracks(sighting: Sighting) -> list[Track]:
+    """The tracks of fingertips whose hand overlaps the display."""
+    plane, moments = Plane(sighting), sighting.moments
+    times, heats = moments["time_s"], moments["pads"]["heat"][:, :, 0]
+    places = plane.place(np.arange(len(moments)), moments["pads"]["view_xy"][:, :, 0])
+    chains: list[list[tuple[int, int]]] = []
+    active: list[list[tuple[int, int]]] = []
+    for i in np.flatnonzero(heats.any(1)):
+        active = [chain for chain in active if times[i] - times[chain[-1][0]] <= _LONGEST_GAP_S]
+        free, offers = set(np.flatnonzero(heats[i])), []
+        for c, chain in enumerate(active):
+            gap_s = times[i] - times[chain[-1][0]]
+            for hand in free:
+                miss = np.linalg.norm(places[i, hand] - places[chain[-1]]) / (_JUMP_MM + _TOP_SPEED_MM_S * min(gap_s, 0.1))
+                if miss < 1:
+                    offers.append((miss + gap_s - 0.3 * heats[chain[-1]] - 0.3 * heats[i, hand], c, hand))
+        for _, c, hand in sorted(offers):
+            if hand in free and active[c][-1][0] != i:
+                active[c].append((i, hand))
+                free.remove(hand)
+        for hand in free:
+            chains.append([(i, hand)])
+            active.append(chains[-1])
+    tracks = []
+    for chain in chains:
+        indices, hands = np.array(chain).T
+        if len(chain) > 1 and heats[indices, hands].max() > _SURE_HEAT and moments["covered"][indices].max() > _OVERLAP:
+            tracks.append(Track(plane, indices, moments["pads"][indices, hands]))
+    return tracks

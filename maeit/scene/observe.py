@@ -1,0 +1,69 @@
+"""One pass over a video: finds the displays in it and follows each."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from maeit.geometry import grown, overlap, rectangle
+from maeit.scene.detector import Detections, detect
+from maeit.scene.display import fix_in_box
+from maeit.scene.layout import DETECTOR_PX
+from maeit.scene.watch import Sighting, Watch
+from maeit.video import Frame
+
+_LEAST_GAP_S = 0.024  # the shortest tap spans two frames at 30 a second; more adds only cost
+_DETECT_EVERY_S, _SEARCH_EVERY_S = 0.5, 0.15
+_MOST_DISPLAYS = 3
+_SAME_DISPLAY = 0.4  # overlap
+
+
+@dataclass(frozen=True)
+class Scene:
+    sightings: list[Sighting]
+    detections: list[tuple[float, Detections]]
+
+
+def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = None) -> Scene:
+    """`progress` is told the time of each frame used."""
+    watches: list[Watch] = []
+    scene, used_s, detected_s = Scene([], []), -np.inf, -np.inf
+    for frame in frames:
+        if frame.time_s - used_s < _LEAST_GAP_S:
+            continue
+        used_s = frame.time_s
+        if frame.time_s - detected_s >= (_DETECT_EVERY_S if watches else _SEARCH_EVERY_S):
+            detected_s = frame.time_s
+            scene.detections.append((frame.time_s, _search(frame, watches, len(scene.detections))))
+        if watches:
+            scale = _scale(max(watch.wanted_scale for watch in watches))
+            image, hands = frame.rgb(scale), scene.detections[-1][1].hands
+            for watch in watches:
+                hand_near = any(overlap(rectangle(*box), grown(watch.corners, 0.1)) > 0 for box in hands)
+                watch.see(image, scale, frame.time_s, hand_near)
+            for i, watch in reversed(list(enumerate(watches))):
+                if watch.lost or any(overlap(watch.corners, older.corners) > _SAME_DISPLAY for older in watches[:i]):
+                    scene.sightings.append(watches.pop(i).finish())
+        if progress:
+            progress(frame.time_s)
+    scene.sightings.extend(watch.finish() for watch in watches)
+    scene.sightings.sort(key=lambda sighting: sighting.moments["time_s"][0])
+    return scene
+
+
+def _search(frame: Frame, watches: list[Watch], attempt: int) -> Detections:
+    """Starts a watch on each new display. While there is none, looks for very large and very small ones too."""
+    side_px = DETECTOR_PX if watches else (DETECTOR_PX, 576, 192)[attempt % 3]
+    scale = min(1, side_px / max(frame.size))
+    found = detect(frame.rgb(scale), scale, side_px)
+    for box in found.devices:
+        if len(watches) < _MOST_DISPLAYS and all(overlap(rectangle(*box), w.corners) < _SAME_DISPLAY for w in watches):
+            scale = _scale(DETECTOR_PX / (box[2:] - box[:2]).max())
+            if fix := fix_in_box(frame.rgb(scale), scale, box):
+                watches.append(Watch(fix, frame.time_s))
+    return found
+
+
+def _scale(wanted: float) -> float:
+    """One of a few scales, so that the decoder's scalers are used again."""
+    return float(min(1, 2 ** (np.ceil(3 * np.log2(wanted)) / 3)))

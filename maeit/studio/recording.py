@@ -1,0 +1,89 @@
+"""Films a simulated tester, and writes the video with its exact labels."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from maeit.arrays import Array
+from maeit.files import atomic
+from maeit.geometry import project, similarity, warp
+from maeit.gestures.shape import describe
+from maeit.studio.app import App
+from maeit.studio.assets import Assets
+from maeit.studio.chance import Dice
+from maeit.studio.grip import Reach
+from maeit.studio.motion import RATE_HZ
+from maeit.studio.stage import Stage
+from maeit.studio.tester import Tester, Touch
+from maeit.video import write_video
+
+FRAME_RATES = {30: 0.6, 25: 0.17, 24: 0.04, 20: 0.03, 15: 0.06, 12: 0.03, 10: 0.03, 50: 0.01, 60: 0.03}
+
+
+def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, int], seconds: float) -> None:
+    """Writes the video, and beside it a label file of the same name. The last gesture may run past `seconds`."""
+    dice = Dice(seed)
+    page = assets.page(dice)
+    stage = Stage(dice, assets, page, size, dice.uniform(0.55, 0.95))
+    app = App(dice, assets, page, stage.device.size_mm, seconds)
+    session = Tester(dice, stage.grip, stage.device.size_mm, app.aim, app.touched).work(seconds)
+    path, fps = session.path, dice.weighted(FRAME_RATES)
+    speed = np.gradient(path[:, :3], axis=0) * RATE_HZ
+    sway = dice.wander(len(path), RATE_HZ * 0.35, 3) * dice.spread(0.005, 0.06)
+    held = stage.held and dice.chance(0.6)
+    amount = dice.spread(0.002, 0.02) if held else dice.pick([0, 0, 0, dice.spread(0.0005, 0.003), dice.spread(0.003, 0.02)])
+    shake = _shake(dice, len(path), amount, size)
+    samples = np.arange(0, len(path) - 1, RATE_HZ / fps)
+    stutters = dice.uniform(0.05, 0.3) * dice.chance(0.08)
+    repeats = dice.chance(0.5)
+
+    with write_video(video, size, fps, crf=int(dice.integers(17, 31)), threads=1) as writer:
+        for sample in samples:
+            i, time_s = round(sample), sample / RATE_HZ
+            lost = i > 0 and dice.chance(stutters)  # the camera drops this frame, or shows the last one again
+            if not lost:
+                hand = stage.grip.place(Reach(*path[i]), sway[i])
+                scene = stage.shoot(app.draw(time_s), time_s, hand, speed[i], np.linalg.inv(shake(i)) if held else None)
+                image = warp(scene.image, shake(i), size, cv2.BORDER_REPLICATE) if amount else scene.image
+                image = stage.sensor.expose(image)
+            if repeats or not lost:
+                writer.add(image, time_s)
+
+    labels = {
+        "video": video.name,
+        "labelled_by": "renderer (exact)",
+        "frame_size": size,
+        "duration_s": round(len(samples) / fps, 3),
+        "handheld": amount > 0,
+        "screen_mm": stage.device.size_mm.round(1).tolist(),
+        "screen_corners_at_s": 0,
+        "screen_corners": project(shake(0), stage.corners).round(1).tolist(),
+        "steps": [_step(touches, stage, shake) for touches in session.gestures],
+    }
+    with atomic(video.with_suffix(".json")) as draft:
+        draft.write_text(json.dumps(labels), "utf-8")
+
+
+def _shake(dice: Dice, samples: int, amount: float, size: tuple[int, int]) -> Callable[[int], Array]:
+    """The picture's motion at each sample: x, y, turn and zoom."""
+    drift = (dice.wander(samples, RATE_HZ * 0.5, 4) + 0.15 * dice.wander(samples, RATE_HZ * 0.05, 4)) * amount
+    return lambda i: similarity(drift[i, 2], 1 + drift[i, 3], drift[i, :2] * max(size), np.divide(size, 2))
+
+
+def _step(touches: list[Touch], stage: Stage, shake: Callable[[int], Array]) -> dict[str, Any]:
+    first, last = touches[0], touches[-1]
+    to_frame = shake(round(first.start_s * RATE_HZ)) @ stage.camera[:, [0, 1, 3]]
+    step = describe("double_tap" if len(touches) == 2 else first.kind, first.path_mm) | {
+        "start_s": round(first.start_s, 3),
+        "end_s": round(last.end_s, 3),
+        "points": (first.path_mm[0] / stage.device.size_mm + 0.5).round(4).clip(0, 1).tolist(),
+        "end_points": (last.path_mm[-1] / stage.device.size_mm + 0.5).round(4).clip(0, 1).tolist(),
+        "frame_points": project(to_frame, first.path_mm[0]).round(1).tolist(),
+    }
+    if len(touches) == 2:
+        step |= {"press_s": round(first.end_s - first.start_s, 3), "pause_s": round(last.start_s - first.end_s, 3)}
+    return step

@@ -1,0 +1,7 @@
+"""Trains the networks. The only subpackage that imports torch."""
+
+import os
+
+# Without these, importing ultralytics looks up outside hosts, reports usage and installs packages.
+os.environ |= {"YOLO_OFFLINE": "true", "YOLO_AUTOINSTALL": "false", "YOLO_VERBOSE": "false"}
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
