@@ -12,7 +12,7 @@ from maeit.geometry import diagonal
 from maeit.gestures.recognise import recognise
 from maeit.scene.devices import group_by_device
 from maeit.scene.observe import Scene, observe
-from maeit.scene.watch import Sighting
+from maeit.scene.sighting import Sighting
 from maeit.video import Video
 
 Progress = Callable[[float, float | None], None]

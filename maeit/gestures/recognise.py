@@ -8,7 +8,7 @@ from maeit.gestures.signals import measure
 from maeit.gestures.steps import Verdict, make_step
 from maeit.gestures.touches import find_pieces
 from maeit.gestures.tracks import find_tracks
-from maeit.scene.watch import Sighting
+from maeit.scene.sighting import Sighting
 
 _TOUCHED, _DOUBTED = 0.5, 0.25
 _PAGE_CHANGE = 0.2  # the share of a display that changes strongly when a new page comes

@@ -11,7 +11,7 @@ import numpy as np
 from maeit.arrays import Array
 from maeit.geometry import homography, rectangle
 from maeit.scene.layout import VIEW_DISPLAY_PX
-from maeit.scene.watch import Sighting
+from maeit.scene.sighting import Sighting
 
 _LONGEST_GAP_S = 0.3
 _JUMP_MM, _TOP_SPEED_MM_S = 14, 700

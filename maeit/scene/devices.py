@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maeit.scene.watch import Sighting
+from maeit.scene.sighting import Sighting
 
 _SAME_ASPECT = 0.3  # on a log scale; a tilt changes the apparent aspect this much
 

@@ -9,7 +9,8 @@ from maeit.geometry import grown, overlap, rectangle
 from maeit.scene.detector import Detections, detect
 from maeit.scene.display import fix_in_box
 from maeit.scene.layout import DETECTOR_PX
-from maeit.scene.watch import Sighting, Watch
+from maeit.scene.sighting import Sighting
+from maeit.scene.watch import Watch
 from maeit.video import Frame
 
 _LEAST_GAP_S = 0.024  # the shortest tap spans two frames at 30 a second; more adds only cost

@@ -24,6 +24,7 @@ class ViewShape:
         self.size = int(size[0]), int(size[1])
         self.corners = rectangle(*(size - display) / 2, *(size + display) / 2)
         self.inside = self._within(0, STRIDE)
+        self.cells_inside = float(self.inside.sum())
         self.interest = {
             step: self._within(_RIM_PX[1], step) - (1 - _CONTENT_INTEREST) * self._within(-_RIM_PX[0], step)
             for step in (2, STRIDE)

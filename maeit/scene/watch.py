@@ -1,61 +1,22 @@
 """Follows one display from frame to frame, and notes what hands do over it."""
 
-import zlib
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image, Quad
-from maeit.geometry import diagonal, homography, project, sides, similarity, warp
-from maeit.scene.answer import ScreenMemory, clear_of
+from maeit.geometry import diagonal, homography, project, similarity, size_of, warp
 from maeit.scene.display import PRESENT, Fix, refine, top_left
 from maeit.scene.hands import MOST_HANDS, PAD, find_hands
 from maeit.scene.layout import STRIDE
-from maeit.scene.view import View, ViewShape, content_motion, device_motion
+from maeit.scene.sighting import Notebook, Sighting
+from maeit.scene.view import View, ViewShape, device_motion
 
-MOMENT = np.dtype(
-    [
-        ("time_s", "f8"),
-        ("to_view", "f8", (3, 3)),  # from frame pixels
-        ("corners", "f4", (4, 2)),  # in frame pixels, from the content's top left
-        ("pads", PAD, (MOST_HANDS, 2)),
-        ("covered", "f4"),  # the share of the display under a hand
-        ("changed", "f4", 2),  # the share of it that changed, faintly and strongly
-        ("content", "f4", 4),  # see `content_motion`
-        ("shake_px", "f4"),
-    ]
-)
 _FIX_EVERY_S, _STEADY_FIX_EVERY_S = 0.4, 1.2
 _FIX_WINDOW_S = 2.5
 _ADRIFT = 0.035  # the share of the diagonal by which fixes may differ from the view
 _MISSES_TO_LOSE = 3
 _SAME_LEVELS = 3.5  # views whose cells all agree this well show the same
 _REPEAT_S = 0.075  # a picture shown again for less than this is padding to a higher frame rate
-_CHANGE_LEVELS = (3, 25)
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """An unbroken stretch of one display: a `MOMENT` for each frame used."""
-
-    moments: Array
-    packed_maps: list[tuple[tuple[int, ...], bytes]]
-    presence: float
-
-    def maps(self, index: int) -> Array:
-        """The hand's mask (0 to 255) and the screen's change (grey levels), per cell of that moment's view."""
-        shape, packed = self.packed_maps[index]
-        return np.frombuffer(zlib.decompress(packed), np.uint8).reshape(shape)
-
-    def index_at(self, time_s: Array | float) -> Array:
-        times = self.moments["time_s"]
-        return np.searchsorted((times[1:] + times[:-1]) / 2, time_s)
-
-    @property
-    def aspect(self) -> float:
-        width, height = np.median([sides(quad) for quad in self.moments["corners"][::10]], 0)
-        return float(width / height)
 
 
 class Watch:
@@ -64,10 +25,11 @@ class Watch:
         self._pose = np.eye(3)  # from coordinates that move with the device to the frame's
         self._fixes: list[tuple[float, Quad, Fix]] = [(time_s, fix.corners, fix)]
         self._fixed_at_s, self._misses, self._travel_px = time_s, 0, 0.0
-        self._moments: list[Array] = []
         self._poses: list[Array] = []
-        self._maps: list[tuple[tuple[int, ...], bytes]] = []
-        self._frame_view(fix.corners, None)
+        self._shape = ViewShape(fix.corners)
+        self._notebook, self._was_moving = Notebook(self._shape), False
+        self._view: View | None = None
+        self._pads, self._mask = np.zeros((MOST_HANDS, 2), PAD), np.zeros_like(self._shape.inside)
 
     @property
     def lost(self) -> bool:
@@ -85,34 +47,25 @@ class Watch:
         def look() -> View:
             return View(warp(image, self._to_view() @ np.linalg.inv(to_image), self._shape.size))
 
-        view, before, moment = look(), self._view, np.zeros(1, MOMENT)
+        view, before, shake_px = look(), self._view, 0.0
         same = before is not None and cv2.norm(view.cells, before.cells, cv2.NORM_INF) < _SAME_LEVELS
-        if same and self._was_moving and time_s - self._moments[-1]["time_s"][0] < _REPEAT_S:
+        if same and self._was_moving and time_s - self._notebook.moments[-1]["time_s"][0] < _REPEAT_S:
             return
-        if before is not None and not same and (motion := device_motion(self._shape, before, view, self._clear)) is not None:
-            moment["shake_px"] = np.abs(project(motion, self._shape.corners) - self._shape.corners).mean()
-            self._travel_px += moment["shake_px"][0]
+        if before is not None and not same and (motion := device_motion(self._shape, before, view, self._notebook.clear)) is not None:
+            shake_px = np.abs(project(motion, self._shape.corners) - self._shape.corners).mean()
+            self._travel_px += shake_px
             in_frame = np.linalg.inv(self._to_view()) @ motion @ self._to_view()
             self.corners, self._pose = project(in_frame, self.corners), in_frame @ self._pose
             view = look()
 
         if not same or hand_near or self._pads["heat"].any():
             self._mask, self._pads = find_hands(view, before, self._pads)
-        clear, inside = clear_of(self._mask), self._shape.inside
-        change = self._memory.change(view.cells, clear)
-        changed = [np.count_nonzero(change > level) / inside.sum() for level in _CHANGE_LEVELS]
-        if before is not None and changed[0] > 0.03:
-            moment["content"] = content_motion(self._shape, before, view, clear * self._clear)
-        moment["time_s"], moment["to_view"], moment["pads"] = time_s, self._to_view(), self._pads
-        moment["covered"], moment["changed"] = np.average(self._mask, weights=inside), changed
-        maps = np.stack([np.round(self._mask * 15) * 17, change]).astype(np.uint8)
-        self._moments.append(moment)
+        moment = self._notebook.note(time_s, view, before, self._mask, self._pads)
+        moment["to_view"], moment["shake_px"] = self._to_view(), shake_px
         self._poses.append(self._pose)
-        self._maps.append((maps.shape, zlib.compress(maps.tobytes(), 1)))
         self._was_moving = bool(np.abs(self._pads["flow_px"][0, 0]).max() > 1.5)
         if not same or self._pads["heat"].any():
             self._view = view
-        self._clear = clear
 
         settled = len(self._fixes) > 4 and self._travel_px < 1 and not self._misses
         if time_s - self._fixed_at_s >= (_STEADY_FIX_EVERY_S if settled else _FIX_EVERY_S):
@@ -120,7 +73,7 @@ class Watch:
 
     def finish(self) -> Sighting:
         """Settles the corners with hindsight: at each moment, the weighted median of the fixes round it."""
-        moments = np.concatenate(self._moments)
+        moments = np.concatenate(self._notebook.moments)
         times, quads = np.array([fix[0] for fix in self._fixes]), np.array([fix[1] for fix in self._fixes])
         sureness = np.array([fix.present / fix.spread**2 for _, _, fix in self._fixes])
         travelled = np.interp(times, moments["time_s"], np.cumsum(moments["shake_px"]))
@@ -133,7 +86,7 @@ class Watch:
         on_device = np.stack([np.interp(moments["time_s"], times, axis) for axis in settled.reshape(-1, 8).T], 1)
         corners = np.array([project(pose, quad) for pose, quad in zip(self._poses, on_device.reshape(-1, 4, 2), strict=True)])
         moments["corners"] = np.roll(corners, -top_left(corners[0], [fix.top_left for _, _, fix in self._fixes]), 1)
-        return Sighting(moments, self._maps, float(np.mean([fix.present for _, _, fix in self._fixes])))
+        return Sighting(moments, self._notebook.packed_maps, float(np.mean([fix.present for _, _, fix in self._fixes])))
 
     def _take_fix(self, image: Image, scale: float, time_s: float, covered: float) -> None:
         self._fixed_at_s, self._travel_px = time_s, 0.0
@@ -145,23 +98,18 @@ class Watch:
         self._fixes.append((time_s, project(np.linalg.inv(self._pose), fix.corners), fix))
         agreed = project(self._pose, np.median([quad for _, quad, _ in self._fixes[-3:]], 0))
         if np.abs(agreed - self.corners).max() > _ADRIFT * diagonal(self.corners):
-            self._frame_view(agreed, self._view)
+            self._reframe(agreed)
 
-    def _frame_view(self, corners: Quad, last: View | None) -> None:
-        """Centres the view on these corners, carrying the last picture and its pads over."""
-        from_old = np.linalg.inv(self._to_view()) if last else None
+    def _reframe(self, corners: Quad) -> None:
+        """Centres the view on these corners, carrying the last picture, mask and pads over."""
+        assert self._view is not None
+        from_old = np.linalg.inv(self._to_view())
         self.corners, self._shape = corners, ViewShape(corners)
-        self._memory, self._was_moving = ScreenMemory(self._shape.inside), False
-        self._view: View | None = None
-        if last is None or from_old is None:
-            self._pads = np.zeros((MOST_HANDS, 2), PAD)
-            self._mask = np.zeros_like(self._shape.inside)
-        else:
-            move, to_cells = self._to_view() @ from_old, similarity(scale=1 / STRIDE, about=(-0.5, -0.5))
-            self._view = View(warp(last.image, move, self._shape.size, cv2.BORDER_REPLICATE))
-            self._mask = warp(self._mask, to_cells @ move @ np.linalg.inv(to_cells), self._shape.inside.shape[::-1])
-            self._pads["view_xy"] = project(move, self._pads["view_xy"])
-        self._clear = clear_of(self._mask)
+        move, to_cells = self._to_view() @ from_old, similarity(scale=1 / STRIDE, about=(-0.5, -0.5))
+        self._view = View(warp(self._view.image, move, self._shape.size, cv2.BORDER_REPLICATE))
+        self._mask = warp(self._mask, to_cells @ move @ np.linalg.inv(to_cells), size_of(self._shape.inside))
+        self._pads["view_xy"] = project(move, self._pads["view_xy"])
+        self._notebook.reframe(self._shape, self._mask)
 
     def _to_view(self) -> Array:
         return homography(self.corners, self._shape.corners)

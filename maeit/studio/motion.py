@@ -44,7 +44,9 @@ class Motion:
     def finish(self, dice: Dice) -> Array:
         """The whole path, with the drift and tremor that a hand has whenever it is off the glass."""
         path = np.concatenate(self._strokes)
-        drift = dice.wander(len(path), RATE_HZ * dice.uniform(0.1, 0.35), 3) * dice.spread(0.15, 1.8)
-        tremor = dice.wander(len(path), RATE_HZ * 0.025, 3) * dice.spread(0.02, 0.25)
-        path[:, :3] += (drift + tremor) * np.tanh(path[:, 2:3].clip(0) / 6) * [1, 1, 0.7]
+        drift = dice.wander(len(path), RATE_HZ * dice.uniform(0.1, 0.35), 3) * dice.spread(0.25, 2.6)
+        tremor = dice.wander(len(path), RATE_HZ * dice.uniform(0.016, 0.035), 3) * dice.uniform(0.1, 0.65) ** 2
+        aloft = np.tanh(path[:, 2:3].clip(0) / 3)
+        path[:, :3] += (drift * np.tanh(path[:, 2:3].clip(0) / 7) + tremor * aloft) * [1, 1, 0.7]
+        path[:, :2] += tremor[:, :2] * (1 - aloft) * dice.uniform(0, 0.3)
         return path

@@ -94,7 +94,7 @@ def paint_skin(
     for y in range(top.shape[0]):
         for x in range(top.shape[1]):
             f = face_at[y, x]
-            if f < 0 or (top[y, x] < -2 and body[y, x] > 127):
+            if f < 0 or (top[y, x] < -3 and body[y, x] > 127):
                 continue
             a, b, c, u, w = faces[f, 0], faces[f, 1], faces[f, 2], mix[y, x, 0], mix[y, x, 1]
             for i in range(len(at)):

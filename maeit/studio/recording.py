@@ -1,7 +1,8 @@
 """Films a simulated tester, and writes the video with its exact labels."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,10 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array
-from maeit.files import atomic
+from maeit.files import atomic, os_errors
 from maeit.geometry import project, similarity, warp
 from maeit.gestures.shape import describe
+from maeit.parallel import run_all
 from maeit.studio.app import App
 from maeit.studio.assets import Assets
 from maeit.studio.chance import Dice
@@ -22,6 +24,22 @@ from maeit.studio.tester import Tester, Touch
 from maeit.video import write_video
 
 FRAME_RATES = {30: 0.6, 25: 0.17, 24: 0.04, 20: 0.03, 15: 0.06, 12: 0.03, 10: 0.03, 50: 0.01, 60: 0.03}
+
+
+def render_set(
+    folder: Path, seeds: range, assets: Assets, size: tuple[int, int], seconds: float
+) -> Iterator[Path]:
+    """Renders one recording for each seed on all cores, yielding each. Those already there are kept."""
+    with os_errors("create", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    return run_all(partial(_render_if_missing, folder, assets, size, seconds), seeds)
+
+
+def _render_if_missing(folder: Path, assets: Assets, size: tuple[int, int], seconds: float, seed: int) -> Path:
+    video = folder / f"{seed:05}.mp4"
+    if not video.with_suffix(".json").exists():
+        render_recording(video, seed, assets, size, seconds)
+    return video
 
 
 def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, int], seconds: float) -> None:
@@ -62,7 +80,10 @@ def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, in
         "screen_mm": stage.device.size_mm.round(1).tolist(),
         "screen_corners_at_s": 0,
         "screen_corners": project(shake(0), stage.corners).round(1).tolist(),
-        "steps": [_step(touches, stage, shake) for touches in session.gestures],
+        "steps": [
+            label_step(touches, stage.device.size_mm, shake(round(touches[0].start_s * RATE_HZ)) @ stage.camera[:, [0, 1, 3]])
+            for touches in session.gestures
+        ],
     }
     with atomic(video.with_suffix(".json")) as draft:
         draft.write_text(json.dumps(labels), "utf-8")
@@ -74,14 +95,13 @@ def _shake(dice: Dice, samples: int, amount: float, size: tuple[int, int]) -> Ca
     return lambda i: similarity(drift[i, 2], 1 + drift[i, 3], drift[i, :2] * max(size), np.divide(size, 2))
 
 
-def _step(touches: list[Touch], stage: Stage, shake: Callable[[int], Array]) -> dict[str, Any]:
+def label_step(touches: list[Touch], size_mm: Array, to_frame: Array) -> dict[str, Any]:
     first, last = touches[0], touches[-1]
-    to_frame = shake(round(first.start_s * RATE_HZ)) @ stage.camera[:, [0, 1, 3]]
     step = describe("double_tap" if len(touches) == 2 else first.kind, first.path_mm) | {
         "start_s": round(first.start_s, 3),
         "end_s": round(last.end_s, 3),
-        "points": (first.path_mm[0] / stage.device.size_mm + 0.5).round(4).clip(0, 1).tolist(),
-        "end_points": (last.path_mm[-1] / stage.device.size_mm + 0.5).round(4).clip(0, 1).tolist(),
+        "points": (first.path_mm[0] / size_mm + 0.5).round(4).clip(0, 1).tolist(),
+        "end_points": (last.path_mm[-1] / size_mm + 0.5).round(4).clip(0, 1).tolist(),
         "frame_points": project(to_frame, first.path_mm[0]).round(1).tolist(),
     }
     if len(touches) == 2:

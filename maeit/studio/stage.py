@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image, Quad
-from maeit.geometry import diagonal, heading, project, similarity, size_of, unit, warp
+from maeit.geometry import diagonal, heading, project, similarity, size_of, warp
 from maeit.studio.assets import Assets, Page
 from maeit.studio.camera import Sensor, aim_camera, random_roll
 from maeit.studio.chance import Dice
 from maeit.studio.desk import draw_desk, write_caption
 from maeit.studio.device import Device
-from maeit.studio.grip import Grip, Placed
-from maeit.studio.hand import INDEX, MIDDLE, THUMB
+from maeit.studio.grip import Grip, Placed, choose_grip
+from maeit.studio.hand import THUMB
 from maeit.pen import Pen, rounded
 from maeit.studio.raster import compose, rasterise
 from maeit.studio.skin import Light, Skin
@@ -43,17 +43,11 @@ class Stage:
         self.other_corners = self._add_device(dice, assets) if dice.chance(0.25) else None
         self._drop_shadow(dice)
 
-        thumbs = 0.24 if page.form in ("phone", "small") else 0.06
-        finger = dice.weighted({THUMB: thumbs, INDEX: 0.96 - thumbs, MIDDLE: 0.04})
-        from_below = dice.normal(-np.pi / 2, 1.0 if finger == THUMB else 0.7) - roll
-        for _ in range(8):  # testers film so that the finger can be seen
-            self.grip = Grip(dice, finger, from_below if dice.chance(0.7) else dice.uniform(0, 2 * np.pi))
-            if self.grip.shows_tip(unit(self.camera[2, :3])):
-                break
+        self.grip = choose_grip(dice, page.form, self.camera, roll)
         tone = dice.beta(1, 1.9)
         self._skin = Skin(dice, self.grip.hand, self._light, tone)
         self._holder = self._add_holder(dice, tone) if dice.chance(0.25) else None
-        self.held = finger == THUMB or self._holder is not None
+        self.held = self.grip.finger == THUMB or self._holder is not None
         self._shadow, self._on_glass = dice.uniform(0.05, 0.6), dice.pick([0, 0, 0.1, 0.25, 0.6, 1])
         self._softness, self._mirror = dice.spread(0.5, 7), dice.uniform(0, 0.3) * dice.chance(0.5)
         self._defocus_px = dice.weighted({0.55: 0.7, 1.2: 0.2, 2.5: 0.1})

@@ -52,9 +52,11 @@ class Tester:
     ) -> None:
         self._dice, self._grip, self._half, self._aim, self._touched = dice, grip, size_mm / 2, aim, touched
         self._ahead = heading(grip.yaw_rad)
-        self._pace, self._hover_mm = dice.spread(0.65, 1.6), dice.spread(4.5, 28)
-        self._tap_s, self._flows = dice.spread(0.055, 0.15), dice.random()
-        self._lean = np.array([dice.normal(0.05, 0.4), dice.normal(0, 0.2)])
+        self._pace, self._hover_mm = dice.spread(0.55, 1.6), dice.spread(3.5, 26)
+        self._tap_s, self._flows = dice.spread(0.05, 0.15), dice.random()
+        self._give_mm, self._slip_mm = dice.pick([0.1, 0.6, 1.2, 2, 2.5]), dice.spread(0.1, 0.8)
+        self._creeps, self._darts = dice.pick([0, 0.2, 0.8]), dice.pick([0, 0.15, 0.7])
+        self._lean = np.array([dice.normal(0.05, 0.42), dice.normal(0, 0.28)])
         self._retreats = dice.pick([0.03, 0.1, 0.3, 0.8])
         self._session = Session()
         start = self._away() if dice.chance(0.65) else self._reach(self._anywhere(), self._hover_mm * 1.5)
@@ -171,8 +173,8 @@ class Tester:
         """Points at things without touching, and sometimes starts a tap and thinks better of it."""
         dice = self._dice
         for _ in range(dice.integers(1, 4)):
-            height = max(self._hover_mm * dice.spread(0.7, 1.8), 5)
-            self._travel(self._reach(self._anywhere(), height), dice.spread(1, 2.2))
+            height = max(self._hover_mm * dice.spread(0.7, 1.8), 4)
+            self._travel(self._reach(self._anywhere(), height), dice.spread(1, 3.5))
             if dice.chance(0.15):
                 self._motion.move(self._above(self._motion.here, -0.35 * height), dice.uniform(0.2, 0.5))
             if dice.chance(0.7):
@@ -182,9 +184,14 @@ class Tester:
         dice, motion = self._dice, self._motion
         at[:2] = self._inside(at[:2])
         height, strike_s = self._hover_mm * dice.spread(0.6, 1.5), dice.spread(0.07, 0.24) * self._pace
+        creeps = not hurried and dice.chance(self._creeps)  # comes down slowly, and strikes from just over the glass
+        if creeps:
+            height, strike_s = dice.uniform(2, 5), dice.spread(0.05, 0.13)
         above = self._above(at, height) - glide * strike_s * 0.5 + _xyz(dice.normal(0, 0.13 * height, 2))
-        descent = (at - above) / strike_s
-        if hurried or dice.chance(self._flows):
+        if creeps:
+            self._travel(self._above(above, self._hover_mm * 0.6) + _xyz(dice.normal(0, 3, 2)))
+            motion.move(above, dice.spread(0.15, 0.7), arrive=(at - above) / strike_s * dice.uniform(0, 0.2))
+        elif hurried or dice.chance(self._flows):
             above += _xyz((motion.here - above)[:2] * dice.uniform(0, 0.2))
             descent = (at - above) / strike_s
             self._travel(above, 0.55 if hurried else 0.85, descent * [1.3, 1.3, 0.6, 0, 0, 0])
@@ -199,11 +206,16 @@ class Tester:
         motion.move(at, strike_s, arrive=impact + glide)
 
     def _press(self, kind: str, seconds: float) -> Touch:
-        """The pad flattens and rolls a little."""
-        start_s, first, squeeze = self._motion.now_s, self._motion.here, self._dice.uniform(0, 0.9)
-        slip = _xyz(self._dice.normal(0, 0.25, 2) + self._ahead * self._dice.normal(0, 0.3))
-        down = self._slide(slip - _xyz(np.zeros(2), squeeze), seconds / 2, skew=0.8)
-        return Touch(kind, start_s, np.vstack([first, down, self._motion.move(first + slip, seconds / 2, 0, skew=-0.8)]))
+        """The pad gives like a spring and rolls a little, so in a quick tap the finger never quite stops."""
+        motion, dice = self._motion, self._dice
+        start_s, first, bounce_s = motion.now_s, motion.here, min(seconds / 2, dice.uniform(0.04, 0.1))
+        sink = self._above(first, -self._give_mm * dice.uniform(0.5, 1.1)) - first
+        slip = _xyz(dice.normal(0, self._slip_mm, 2))
+        parts = [first, motion.move(first + sink + slip / 3, bounce_s, 1.8 * sink / bounce_s)]
+        if seconds > 2.2 * bounce_s:
+            parts.append(motion.move(first + sink + slip * 2 / 3, seconds - 2 * bounce_s))
+        parts.append(motion.move(first + slip, bounce_s, arrive=-1.8 * sink / bounce_s))
+        return Touch(kind, start_s, np.vstack(parts))
 
     def _slide(self, change: Array | float, seconds: float, skew: float = 0) -> Array:
         bow = np.array([-change[1], change[0], 0, 0, 0, 0]) if isinstance(change, np.ndarray) else 0
@@ -213,8 +225,11 @@ class Tester:
         dice, here = self._dice, self._motion.here
         height, seconds = self._hover_mm * dice.spread(0.6, 1.6), dice.spread(0.08, 0.3) * self._pace
         rise = self._above(here, height) - here + _xyz(dice.normal(0, 0.18 * height, 2))
+        if dice.chance(self._darts):  # straight out of the way, to see what happened
+            rise += _xyz(heading(self._grip.yaw_rad + np.pi + dice.normal(0, 0.9)) * dice.spread(6, 50), 4)
+            seconds = dice.uniform(0.14, 0.35)
         follow = np.clip(glide * seconds * dice.uniform(0.15, 0.4), -25, 25)
-        leave = dice.pick([0.1, 0.8, 1.3, 1.8]) * rise / seconds + follow * 3 / seconds
+        leave = dice.pick([0.1, 0.8, 1.3, 1.8]) * (self._above(here, height) - here) / seconds + follow * 3 / seconds
         self._motion.move(here + rise + follow, seconds, leave, rise / seconds * 0.4 * dice.chance(self._flows))
 
     def _hop(self, point: Array, seconds: float) -> None:

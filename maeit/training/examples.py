@@ -14,6 +14,7 @@ from maeit.gestures.signals import RATE_HZ, Signals, measure
 from maeit.gestures.touches import ACTIVE, CONTACT, DOWN, KINDS, PAD_S, UP, kind_of
 from maeit.gestures.tracks import find_tracks
 from maeit.scene.observe import observe
+from maeit.scene.sighting import Sighting
 from maeit.video import Video
 
 _OWN_MM, _NEAR_MM = 13, 35  # a step this near a track is its own; one that is only near may or may not be
@@ -54,8 +55,11 @@ def observe_recording(label_file: Path, cached: Path) -> None:
 
 
 def load_examples(label_file: Path, cached: Path) -> list[Example]:
-    labels = load_labels(label_file)
-    measured = [measure(track) for sighting in pickle.loads(cached.read_bytes()) for track in find_tracks(sighting)]
+    return make_examples(load_labels(label_file), pickle.loads(cached.read_bytes()))
+
+
+def make_examples(labels: Labels, sightings: list[Sighting]) -> list[Example]:
+    measured = [measure(track) for sighting in sightings for track in find_tracks(sighting)]
     if not measured:
         return []
     misses = np.array([[_miss_mm(signals, step) for step in labels.steps] for signals in measured])

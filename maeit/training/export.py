@@ -40,6 +40,7 @@ def export(network: nn.Module, path: Path, examples: dict[str, Tensor], free_axe
         if values.dtype == np.float32 and values.ndim > 1 and np.abs(values).max() < np.finfo(np.float16).max:
             casts.append(helper.make_node("Cast", [f"{weight.name}.half"], [weight.name], to=onnx.TensorProto.FLOAT))
             weight.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{weight.name}.half"))
+    model.graph.output[0].type.tensor_type.ClearField("shape")  # the tracer takes the example's for the only one
     nodes = [*casts, *model.graph.node]
     del model.graph.node[:]
     model.graph.node.extend(nodes)

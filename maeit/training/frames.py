@@ -51,6 +51,9 @@ def train_frames(
             load_weights(network, start / f"{name}.pt")
         else:
             load_weights(network.backbone, start)
+        for module in network.modules():  # a CPU would spend half its time on the gradients of these few filters
+            if device.type == "cpu" and isinstance(module, nn.Conv2d) and module.groups > 1:
+                module.requires_grad_(False)
         lesson, steps = lessons[name]
         network.to(memory_format=torch.channels_last)
         courses.append(Course(out / f"{name}.pt", network, partial(lesson, network, pool, number=batch), 1.5e-3, 0.03, steps))

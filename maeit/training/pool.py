@@ -1,5 +1,6 @@
 """A store of stills beside the network, which renderers keep refreshing and from which crops are cut."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from itertools import count
@@ -8,7 +9,7 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import avg_pool2d, grid_sample
+from torch.nn.functional import grid_sample
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from maeit.arrays import Array
@@ -51,6 +52,7 @@ class _Renders(IterableDataset):
 
     def __iter__(self) -> Iterator[list[Still]]:
         cv2.setNumThreads(0)
+        os.nice(10)  # renderers take only what training leaves
         for batch in count():
             yield [self._render(Dice(self._seed, get_worker_info().id, batch, i)) for i in range(8)]
 
@@ -136,6 +138,7 @@ def _damage(image: Tensor) -> Tensor:
     colours = saturation * identity + (1 - saturation) / 3 + twist - twist.mean(2, keepdim=True)
     colours = colours * (normal(0.18, 1, 1, 1) + normal(0.05, 1, 3, 1)).exp()[:, 0]
     image = torch.einsum("bij,bjyx->biyx", colours, image).clamp(1e-4, 1) ** normal(0.18, 1, 1, 1).exp()
-    image = torch.lerp(image, avg_pool2d(image, 3, 1, 1, count_include_pad=False), normal(0.7, 1, 1, 1, share=0.5).clamp(max=1))
+    soft = (image + image.roll(1, 2) + image.roll(-1, 2) + image.roll(1, 3) + image.roll(-1, 3)) / 5
+    image = torch.lerp(image, soft, normal(0.8, 1, 1, 1, share=0.5).clamp(max=1))
     haze = normal(0.08, 1, 1, 1, share=0.3).abs()
     return (image * (1 - haze) + haze * 0.8 + torch.randn_like(image[:, :1]) * normal(0.02, 1, 1, 1, share=0.3)).clamp(0, 1)

@@ -1,18 +1,21 @@
 """Draws what was found on the recording: boxes, corners, fingertips and gestures."""
 
+import struct
 from bisect import bisect_right
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from maeit.arrays import Image
 from maeit.case import Case, GestureStep
-from maeit.files import AnyPath
+from maeit.errors import InputError
+from maeit.files import AnyPath, atomic, check_writable, os_errors
 from maeit.geometry import UNIT_SQUARE, homography, project, rectangle
 from maeit.pen import Pen, disc
 from maeit.pipeline import Progress
 from maeit.scene.observe import Scene
-from maeit.scene.watch import Sighting
+from maeit.scene.sighting import Sighting
 from maeit.video import Video, write_video
 
 _BOX, _DISPLAY, _TIP, _THUMB = (150, 150, 150), (0, 200, 255), (255, 60, 200), (255, 170, 230)
@@ -22,11 +25,33 @@ _SURE_HEAT = 0.25
 
 
 def annotate(source: AnyPath, out: AnyPath, case: Case, scene: Scene, progress: Progress | None = None) -> None:
-    with Video(source) as video, write_video(out, video.size, 30) as writer:
-        for frame in video:
-            writer.add(draw_moment(frame.rgb(), frame.time_s, case, scene), frame.time_s)
-            if progress:
-                progress(frame.time_s, case.source.duration_s)
+    with Video(source) as video, atomic(out) as draft:
+        with write_video(draft, video.size, 30) as writer:
+            for frame in video:
+                writer.add(draw_moment(frame.rgb(), frame.time_s, case, scene), frame.time_s)
+                if progress:
+                    progress(frame.time_s, case.source.duration_s)
+        with draft.open("ab") as file:
+            file.write(_seal(file.tell()))
+
+
+def check_replaceable(out: Path, force: bool) -> None:
+    """Raises `InputError` unless `out` is new, or is an annotated video just as maeit wrote it."""
+    check_writable(out)
+    if out.suffix.lower() != ".mp4":
+        raise InputError(f"Cannot write {out}: the annotated video is an MP4, so its name must end in .mp4.")
+    if force or not out.exists() or not (size := out.stat().st_size):
+        return
+    seal = _seal(max(size - len(_seal(0)), 0))
+    with os_errors("read", out), out.open("rb") as file:
+        file.seek(max(size - len(seal), 0))
+        if file.read() != seal:
+            raise InputError(f"{out} exists and is not maeit's own. Choose another name, or use --force to replace it.")
+
+
+def _seal(size: int) -> bytes:
+    """An MP4 box that players skip. It states the size of what precedes it, so no editor's output has it right."""
+    return struct.pack(">I4s8sQ", 24, b"free", b"by maeit", size)
 
 
 def draw_moment(image: Image, time_s: float, case: Case, scene: Scene) -> Image:

@@ -1,0 +1,32 @@
+"""The `maeit` command. It parses and prints; each command imports the work only when it runs."""
+
+from typing import Any
+
+import click
+
+from maeit.cli.evaluate import evaluate
+from maeit.cli.extract import extract
+from maeit.cli.inspect import inspect
+from maeit.cli.learn import render, train
+from maeit.cli.terminal import BAD_INPUT, complain
+from maeit.errors import InputError
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            complain(error)
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("Stopped.", err=True)
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, commands=[extract, inspect, evaluate, render, train])
+@click.version_option(package_name="maeit")
+def main() -> None:
+    """Turn a video of a hand using a touch screen into a test case."""
