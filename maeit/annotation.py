@@ -66,8 +66,12 @@ def draw_moment(image: Image, time_s: float, case: Case, scene: Scene) -> Image:
         pen.fill(disc(moment["corners"][0], 3 * stroke), _DISPLAY)
         for (_, digit), pad in np.ndenumerate(moment["pads"]):
             if pad["heat"] > _SURE_HEAT:
-                pen.fill(disc(project(np.linalg.inv(moment["to_view"]), pad["view_xy"]), 2.5 * stroke), (_TIP, _THUMB)[digit])
-    shown = [(n, step) for n, step in enumerate(case.gesture_steps, 1) if step.start_s <= time_s <= step.end_s + _LINGER_S]
+                pen.fill(
+                    disc(project(np.linalg.inv(moment["to_view"]), pad["view_xy"]), 2.5 * stroke), (_TIP, _THUMB)[digit]
+                )
+    shown = [
+        (n, step) for n, step in enumerate(case.gesture_steps, 1) if step.start_s <= time_s <= step.end_s + _LINGER_S
+    ]
     for row, (number, step) in enumerate(shown):
         colour = _UNSURE if step.needs_review else _SURE
         if seen:
@@ -80,7 +84,9 @@ def draw_moment(image: Image, time_s: float, case: Case, scene: Scene) -> Image:
     return image
 
 
-def _draw_step(pen: Pen, step: GestureStep, time_s: float, seen: list[Sighting], colour: tuple[int, ...], stroke: float) -> None:
+def _draw_step(
+    pen: Pen, step: GestureStep, time_s: float, seen: list[Sighting], colour: tuple[int, ...], stroke: float
+) -> None:
     def to_frame(sighting: Sighting, at_s: float) -> np.ndarray:
         return homography(UNIT_SQUARE, sighting.moments["corners"][sighting.index_at(at_s)])
 

@@ -46,7 +46,9 @@ def analyse(path: AnyPath, progress: Progress | None = None) -> tuple[Case, Scen
         else:
             untouched.append(group)
         doubts += [doubt for _, own_doubts in found for doubt in own_doubts]
-    doubts += _unseen([s for group in groups if not devices or all(group is not g for g in untouched) for s in group], video.end_s)
+    doubts += _unseen(
+        [s for group in groups if not devices or all(group is not g for g in untouched) for s in group], video.end_s
+    )
     case = Case(
         source=Source(video=Path(path).name, frame_size=video.size, duration_s=round(video.end_s, 3)),
         partial=video.damage and Partial(at_s=round(video.damage.at_s, 3), reason=video.damage.reason),
@@ -72,6 +74,8 @@ def _unseen(sightings: list[Sighting], end_s: float) -> list[Doubt]:
     doubts, seen_until_s = [], 0.0
     for start_s, last_s in [*sorted(tuple(s.moments["time_s"][[0, -1]]) for s in sightings), (end_s, np.inf)]:
         if start_s - seen_until_s > _UNSEEN_S:
-            doubts.append(Doubt(start_s=round(seen_until_s, 3), end_s=round(start_s, 3), reason="the display was not seen"))
+            doubts.append(
+                Doubt(start_s=round(seen_until_s, 3), end_s=round(start_s, 3), reason="the display was not seen")
+            )
         seen_until_s = max(seen_until_s, last_s)
     return doubts

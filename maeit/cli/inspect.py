@@ -31,7 +31,10 @@ def inspect(ctx: click.Context, images: tuple[str, ...], as_json: bool) -> None:
         if as_json:
             click.echo(json.dumps({"image": image, "screen_corners": corners, "elements": []}))
         elif corners:
-            say(f"{image}: " + ", ".join(f"{name} ({x:.0f}, {y:.0f})" for name, (x, y) in zip(_CORNERS, corners, strict=True)))
+            say(
+                f"{image}: "
+                + ", ".join(f"{name} ({x:.0f}, {y:.0f})" for name, (x, y) in zip(_CORNERS, corners, strict=True))
+            )
         else:
             say(f"{image}: no display found")
     ctx.exit(BAD_INPUT if unreadable else 0)

@@ -17,6 +17,8 @@ CLIP_SAMPLES, CLIP_PX = 32, 32
 _CLIP_MM = 96
 _LEAD_SAMPLES = 8  # shown before the touch-down, and at least as many after the lift
 _CLIP_WEIGHT = 0.4  # the classifier's say, against the touch network's
+_BRIEF_S, _LONG_S = 0.12, 0.35
+_LEAST_SWIPE_MM = 4.0
 _KIND_OF_CLASS = [KINDS.index(kind_of(name)) for name in GESTURES]
 
 
@@ -48,7 +50,29 @@ def cut_clip(signals: Signals, start_s: float, end_s: float) -> tuple[Array, Arr
 def judge(piece: Piece) -> tuple[Array, Array]:
     """The fused probabilities and the classifier's own, in the order of `KINDS` and then no touch."""
     classes = log_softmax(engine.run("clips", *cut_clip(piece.signals, piece.start_s, piece.end_s)))
-    by_clip = np.array([*(logsumexp(classes[:-1][np.equal(_KIND_OF_CLASS, k)]) for k in range(len(KINDS))), classes[-1]])
+    by_clip = np.array(
+        [*(logsumexp(classes[:-1][np.equal(_KIND_OF_CLASS, k)]) for k in range(len(KINDS))), classes[-1]]
+    )
     contact = np.clip(piece.contact, 0.01, 0.99)
     by_track = np.append(piece.kinds + np.log(contact), np.log(1 - contact))
-    return softmax((1 - _CLIP_WEIGHT) * by_track + _CLIP_WEIGHT * by_clip), np.exp(by_clip)
+    fused = softmax((1 - _CLIP_WEIGHT) * by_track + _CLIP_WEIGHT * by_clip)
+    fused[:-1] *= np.where(_possible(piece), 1, 1e-6)
+    return fused / fused.sum(), np.exp(by_clip)
+
+
+def _possible(piece: Piece) -> list[bool]:
+    """Which kinds a device would take this piece for, whatever the networks say."""
+    lasted_s, (first, last) = (
+        piece.end_s - piece.start_s,
+        piece.signals.track.at(np.array([piece.start_s, piece.end_s])),
+    )
+    two_fingers = (
+        lasted_s > _BRIEF_S and min(np.linalg.norm(first[0] - first[1]), np.linalg.norm(last[0] - last[1])) > 1
+    )
+    possible = {
+        "tap": lasted_s < 2 * _LONG_S,
+        "double_tap": _BRIEF_S < lasted_s < 3 * _LONG_S,
+        "long_press": lasted_s > _LONG_S,
+        "swipe": np.linalg.norm(last[0] - first[0]) > _LEAST_SWIPE_MM,
+    }
+    return [bool(possible.get(kind, two_fingers)) for kind in KINDS]

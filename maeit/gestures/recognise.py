@@ -5,12 +5,13 @@ import numpy as np
 from maeit.case import Doubt, GestureStep
 from maeit.gestures.classifier import judge
 from maeit.gestures.signals import measure
-from maeit.gestures.steps import Verdict, make_step
+from maeit.gestures.steps import SURE, Verdict, make_step
 from maeit.gestures.touches import find_pieces
 from maeit.gestures.tracks import find_tracks
 from maeit.scene.sighting import Sighting
 
 _TOUCHED, _DOUBTED = 0.5, 0.25
+_LEAST_LIFT_S = 0.08  # nobody lifts, returns and repeats a stroke faster
 _PAGE_CHANGE = 0.2  # the share of a display that changes strongly when a new page comes
 _CAUSE_S = 1.2  # a step this recent explains a change
 
@@ -25,12 +26,27 @@ def recognise(sighting: Sighting, device: str) -> tuple[list[GestureStep], list[
         rivals = [i for i, step in enumerate(steps) if step.start_s < end_s and start_s < step.end_s]
         if verdict.touched > _TOUCHED and not rivals:
             steps.append(make_step(verdict, device))
-        elif verdict.touched > _TOUCHED and steps[rivals[0]].fingers == 1:
+        elif verdict.touched > _TOUCHED and steps[rivals[0]].fingers == 1 and verdict.touched > SURE:
             flag = {"needs_review": True, "review_reason": "another finger seems to touch at the same time"}
             steps[rivals[0]] = steps[rivals[0]].model_copy(update=flag)
         elif verdict.touched > _DOUBTED and not rivals:
             doubts.append(Doubt(start_s=round(start_s, 3), end_s=round(end_s, 3), reason="the finger may have touched"))
+    steps = _rejoined(sorted(steps, key=lambda step: step.start_s))
     return steps, doubts + _unexplained_changes(sighting, [*steps, *doubts])
+
+
+def _rejoined(steps: list[GestureStep]) -> list[GestureStep]:
+    """A track can break in mid-gesture. The longer part stands for both, marked for review."""
+    kept: list[GestureStep] = []
+    for step in steps:
+        last = kept[-1] if kept else None
+        alike = last and step.direction and (last.gesture, last.direction) == (step.gesture, step.direction)
+        if last and alike and step.start_s - last.end_s < _LEAST_LIFT_S:
+            flag = {"needs_review": True, "review_reason": "the finger was lost for a moment"}
+            kept[-1] = max(last, step, key=lambda part: part.duration_s).model_copy(update=flag)
+        else:
+            kept.append(step)
+    return kept
 
 
 def _unexplained_changes(sighting: Sighting, known: list[GestureStep | Doubt]) -> list[Doubt]:

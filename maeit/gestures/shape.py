@@ -29,4 +29,8 @@ def describe(kind: str, path: Array) -> dict[str, Any]:
     turn_deg, scale = turn_and_scale(path)
     if kind == "zoom":
         return {"gesture": kind, "direction": "in" if scale > 1 else "out", "scale": max(round(scale, 2), 0.01)}
-    return {"gesture": kind, "direction": "cw" if turn_deg > 0 else "ccw", "angle_deg": max(round(abs(turn_deg), 1), 0.1)}
+    return {
+        "gesture": kind,
+        "direction": "cw" if turn_deg > 0 else "ccw",
+        "angle_deg": max(round(abs(turn_deg), 1), 0.1),
+    }

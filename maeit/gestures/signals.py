@@ -21,6 +21,7 @@ NAMES = (
     *("inside", "swing", "thumb heat", "thumb nearness", "gap", "parting", "turning", "thumb ahead", "thumb aside"),
     *("change near", "change mid", "change far", "change peak", "change all", "changed faint", "changed strong"),
     *("content ahead", "content aside", "content growth", "content turn", "shake", "frame gap", "covered", "rival"),
+    *("rise ahead", "rise aside"),
 )
 
 
@@ -66,9 +67,12 @@ def measure(track: Track) -> Signals:
     line = (places[:, 0] - places[:, 1]) * seen[:, 1]
     apart = (flow[:, 0] - flow[:, 1]) * ahead * np.exp(-1j * np.angle(line)) * seen[:, 1]
     centre = np.broadcast_to(np.array([100.0, 100.0]), (len(times), 2))
-    content = (plane.place(indices, centre + around["content"][:, :2]) - plane.place(indices, centre)) @ np.array([1, 1j])
+    content = (plane.place(indices, centre + around["content"][:, :2]) - plane.place(indices, centre)) @ np.array(
+        [1, 1j]
+    )
     content *= ahead.conj()
     xy = np.column_stack([places[:, 0].real, places[:, 0].imag])
+    rise = plane.rise(indices, xy) @ np.array([1, 1j]) * ahead.conj()
     change = _change_round(track, indices, xy)
     signals = [
         level(pads["heat"][:, 0]),
@@ -80,11 +84,16 @@ def measure(track: Track) -> Signals:
         rate(np.diff(pointing, prepend=pointing[0])),
         *(level(part) for part in (pads["heat"][:, 1], pads["nearness"][:, 1], abs(line))),
         *(rate(part) for part in (apart.real, apart.imag, flow[:, 1].real, flow[:, 1].imag)),
-        *(rate(part) for part in (*change.T, *around["changed"].T, content.real, content.imag, *around["content"].T[2:])),
+        *(
+            rate(part)
+            for part in (*change.T, *around["changed"].T, content.real, content.imag, *around["content"].T[2:])
+        ),
         rate(around["shake_px"] / plane.px_per_mm),
         level(np.diff(times, prepend=times[0] - 1 / RATE_HZ).clip(0, 0.2) * RATE_HZ - 1),
         level(around["covered"]),
         level(around["pads"]["heat"][:, :, 0].sum(1) - pads["heat"][:, 0]),
+        level(rise.real),
+        level(rise.imag),
     ]
     return Signals(track, grid, np.float32(signals))
 
@@ -100,5 +109,9 @@ def _change_round(track: Track, indices: Array, xy_mm: Array) -> Array:
             cell_mm, values = STRIDE / plane.px_per_mm, levels[rows, columns].astype(float)
             away_mm = np.hypot(columns - (x / w - 1.5) / STRIDE, rows - (y / w - 1.5) / STRIDE) * cell_mm
             means = [values[away_mm < ring].sum() * cell_mm**2 / (np.pi * ring**2) for ring in _RINGS_MM]
-            change[row] = *means, values[away_mm < _RINGS_MM[1]].max(initial=0), values.mean() * len(values) / levels.size
+            change[row] = (
+                *means,
+                values[away_mm < _RINGS_MM[1]].max(initial=0),
+                values.mean() * len(values) / levels.size,
+            )
     return change

@@ -15,9 +15,9 @@ from maeit.gestures.touches import KINDS, Piece
 
 SURE = 0.85
 """A step with less confidence than this is marked for review."""
-_LEAST_SWIPE_MM = 4.0
 _DIAGONAL = 0.75  # a swipe whose lesser axis is over this share of its greater could be called either
 _OFF_DISPLAY_MM = 3.0
+_SCREEN_LAG_S = 0.1
 _ANSWER_S = 0.5  # a screen answers within this time of the lift
 _ANSWER_LEVELS = 25.0
 
@@ -35,6 +35,10 @@ class Verdict:
         return float(1 - self.fused[-1])
 
     @property
+    def kind(self) -> str:
+        return KINDS[int(self.fused[:-1].argmax())]
+
+    @property
     def on_display(self) -> bool:
         track = self.piece.signals.track
         xy = track.at(np.linspace(self.piece.start_s, self.piece.end_s, 5))[:, 0]
@@ -44,13 +48,11 @@ class Verdict:
 def make_step(verdict: Verdict, device: str) -> GestureStep:
     piece, track = verdict.piece, verdict.piece.signals.track
     times = np.linspace(piece.start_s, piece.end_s, max(2, round((piece.end_s - piece.start_s) * RATE_HZ) + 1))
-    path, odds = track.at(times), verdict.fused[:-1].copy()
-    # A kind that the path rules out cannot be replayed, whatever the networks say.
-    odds[KINDS.index("swipe")] *= np.linalg.norm(path[-1, 0] - path[0, 0]) > _LEAST_SWIPE_MM
-    odds[KINDS.index("rotate") :] *= np.linalg.norm(path[:, 0] - path[:, 1], axis=1).min() > 1
-    kind = KINDS[int(odds.argmax())]
+    path, kind = track.at(times), verdict.kind
     if kind not in ("rotate", "zoom"):
         path = path[:, :1]
+    else:
+        path = _as_content_moved(piece, kind, times, path)
     if kind in ("tap", "double_tap", "long_press"):
         pressed = np.interp(times, piece.signals.times_s, piece.on_glass) ** 2 + 1e-6
         path = np.broadcast_to(np.average(path, 0, pressed), path.shape)
@@ -78,6 +80,25 @@ def make_step(verdict: Verdict, device: str) -> GestureStep:
             screen_answer=round(_screen_answer(piece), 2),
         ),
     )
+
+
+def _as_content_moved(piece: Piece, kind: str, times_s: Array, path_mm: Array) -> Array:
+    """A thumb under the hand is only guessed. Where the content clearly went further, the thumb is moved to match."""
+    signals = piece.signals
+    totals = [np.cumsum(signals[name]) for name in ("content growth", "content turn")]
+    shown_s = times_s + np.linspace(0, _SCREEN_LAG_S, len(times_s))
+    growth, turn = (
+        np.interp(shown_s, signals.times_s, total) - np.interp(times_s[0], signals.times_s, total) for total in totals
+    )
+    line = (path_mm[:, 1] - path_mm[:, 0]) @ np.array([1, 1j])
+    turn_deg, scale = turn_and_scale(path_mm)
+    seen, shown = (np.log(scale), growth[-1]) if kind == "zoom" else (np.radians(turn_deg), turn[-1])
+    if abs(shown) < max(1.2 * abs(seen), 0.25):
+        return path_mm
+    change = np.exp(growth if kind == "zoom" else 1j * turn)
+    surest = np.argmax(abs(line) if kind == "zoom" else np.interp(times_s, signals.times_s, signals["thumb heat"]))
+    line = line[surest] * change / change[surest]
+    return np.stack([path_mm[:, 0], path_mm[:, 0] + np.column_stack([line.real, line.imag])], 1)
 
 
 def _extras(kind: str, piece: Piece, times_s: Array, shares: Array) -> dict[str, Any]:

@@ -46,14 +46,15 @@ def find_pieces(signals: Signals) -> list[Piece]:
         part, times = active[first:last], signals.times_s[first:last]
         start_s, end_s = _edges(part, times)
         belief = float(np.average(part, weights=part**4))
-        pieces.append(Piece(signals, start_s, end_s, belief, log_softmax(kinds[:, first:last] @ part / part.sum()), contact))
+        pieces.append(
+            Piece(signals, start_s, end_s, belief, log_softmax(kinds[:, first:last] @ part / part.sum()), contact)
+        )
     return pieces
 
 
 def _spans(active: Array, down: Array, up: Array, tap: Array) -> list[tuple[int, int]]:
-    """Runs of activity, split at each dip that lies between taps or between a lift and a touch-down."""
-    padded = np.pad(active, 1)
-    runs = np.flatnonzero(np.diff(padded > _LEAST_ACTIVE)).reshape(-1, 2)
+    """Runs of activity, split at each dip that lies beside a tap or between a lift and a touch-down."""
+    runs = np.flatnonzero(np.diff(np.pad(active, 1) > _LEAST_ACTIVE)).reshape(-1, 2)
     spans: list[tuple[int, int]] = []
     for first, last in runs:
         cuts = [first]

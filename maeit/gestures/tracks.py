@@ -16,6 +16,7 @@ from maeit.scene.sighting import Sighting
 _LONGEST_GAP_S = 0.3
 _JUMP_MM, _TOP_SPEED_MM_S = 14, 700
 _SURE_HEAT = 0.3
+_CAMERA_MM = 450  # a usual distance
 _OVERLAP = 0.002  # the share of the display that a hand must cover before its track is proposed
 
 
@@ -34,6 +35,15 @@ class Plane:
         matrices = self.from_view[indices].reshape(len(indices), *[1] * (view_xy.ndim - 2), 3, 3)
         mapped = (matrices[..., :2] * view_xy[..., None, :]).sum(-1) + matrices[..., 2]
         return mapped[..., :2] / mapped[..., 2:]
+
+    def rise(self, indices: Array, xy_mm: Array) -> Array:
+        """Roughly how far a finger at each place seems to move in the plane for each mm that it rises.
+
+        That is away from the camera's foot, which the perspective shows.
+        """
+        depth = np.linalg.inv(self.from_frame[indices])[:, 2]
+        receding = depth[:, :2] / (depth @ np.append(self.size_mm / 2, 1))[:, None]
+        return (receding * _CAMERA_MM + (xy_mm - self.size_mm / 2) / _CAMERA_MM).clip(-1, 1)
 
 
 @dataclass(frozen=True)
@@ -77,7 +87,9 @@ def find_tracks(sighting: Sighting) -> list[Track]:
         for c, chain in enumerate(active):
             gap_s = times[i] - times[chain[-1][0]]
             for hand in free:
-                miss = np.linalg.norm(places[i, hand] - places[chain[-1]]) / (_JUMP_MM + _TOP_SPEED_MM_S * min(gap_s, 0.1))
+                miss = np.linalg.norm(places[i, hand] - places[chain[-1]]) / (
+                    _JUMP_MM + _TOP_SPEED_MM_S * min(gap_s, 0.1)
+                )
                 if miss < 1:
                     offers.append((miss + gap_s - 0.3 * heats[chain[-1]] - 0.3 * heats[i, hand], c, hand))
         for _, c, hand in sorted(offers):

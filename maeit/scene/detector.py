@@ -45,7 +45,9 @@ def _fuse(cells: Array, size: Array) -> list[Array]:
     boxes, scores = (cells[:, :4] / extent).clip(0, 1), expit(cells[:, 4])
     scores *= (boxes[:, 2:] > boxes[:, :2]).all(1)
     best = [i for i in np.argsort(-scores)[:_MOST_CANDIDATES] if scores[i] > _CANDIDATE_SCORE]
-    fused, sureness, _ = _fusion()([boxes[best]], [scores[best]], [[0] * len(best)], iou_thr=_SAME_BOX_IOU, conf_type="max")
+    fused, sureness, _ = _fusion()(
+        [boxes[best]], [scores[best]], [[0] * len(best)], iou_thr=_SAME_BOX_IOU, conf_type="max"
+    )
     return [box * extent for box, score in zip(fused, sureness, strict=True) if score > _SURE_SCORE]
 
 

@@ -95,4 +95,8 @@ def _plausible(corners: Quad) -> bool:
     lengths, following = np.linalg.norm(edges, axis=1), np.roll(edges, -1, 0)
     turning = edges[:, 0] * following[:, 1] - edges[:, 1] * following[:, 0]
     square_enough = (turning > 0.5 * lengths * np.roll(lengths, -1)).all()
-    return bool(square_enough and lengths.min() > max(_LEAST_SIDE_PX, lengths.max() / 8) and (lengths < 2 * np.roll(lengths, 2)).all())
+    return bool(
+        square_enough
+        and lengths.min() > max(_LEAST_SIDE_PX, lengths.max() / 8)
+        and (lengths < 2 * np.roll(lengths, 2)).all()
+    )

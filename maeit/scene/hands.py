@@ -25,7 +25,7 @@ PAD = np.dtype(
     ]
 )
 MOST_HANDS = 2
-_LEAST_HEAT = 0.12
+_LEAST_HEAT = 0.15
 _THUMB_REACH_MM = (9, 135)
 _PATCH_MM = 11
 
@@ -34,17 +34,21 @@ def find_hands(view: View, before: View | None, earlier: Array) -> tuple[Array, 
     """The mask, 0 to 1 per cell, and for each hand its working pad and its thumb. `earlier` are the last view's."""
     maps = engine.run("hands", view.image)
     mask, pads = expit(maps[layout.HAND_MASK]), np.zeros((MOST_HANDS, 2), PAD)
-    tips, thumbs = _peaks(maps[layout.TIP]), _peaks(maps[layout.THUMB])
+    tips = _peaks(maps[layout.TIP])
+    partners = np.concatenate([_peaks(maps[layout.THUMB]), tips])  # the other hand's fingertip can stand for a thumb
     for i, tip in enumerate(tips):
         pads[i, 0] = tip
-        gaps_mm = np.linalg.norm(thumbs["view_xy"] - tip["view_xy"], axis=1) / tip["px_per_mm"]
-        if len(own := thumbs[(gaps_mm > _THUMB_REACH_MM[0]) & (gaps_mm < _THUMB_REACH_MM[1])]):
-            pads[i, 1] = own[0]
+        gaps_mm = np.linalg.norm(partners["view_xy"] - tip["view_xy"], axis=1) / tip["px_per_mm"]
+        if len(own := partners[(gaps_mm > _THUMB_REACH_MM[0]) & (gaps_mm < _THUMB_REACH_MM[1])]):
+            pads[i, 1] = own[own["heat"].argmax()]
     if before is not None and len(tips):
         skin, known = cv2.resize(mask, size_of(view.image)), earlier[earlier["heat"] > 0]["view_xy"]
-        for pad in pads.ravel():
-            if pad["heat"] > 0:
-                _follow(pad, view, before, skin, known)
+        followed: dict[bytes, Array] = {}
+        for place in zip(*np.nonzero(pads["heat"]), strict=True):
+            if (key := pads[place].tobytes()) not in followed:
+                _follow(pads[place], view, before, skin, known)
+                followed[key] = pads[place]
+            pads[place] = followed[key]
     return mask, pads
 
 
@@ -58,10 +62,14 @@ def _peaks(maps: Array) -> Array:
         weights = np.square(heat[rows, columns])
         weights /= weights.sum()
         mean = (maps[:, rows, columns] * weights).sum((1, 2))
-        cell = np.array([weights.sum(0) @ np.arange(heat.shape[1])[columns], weights.sum(1) @ np.arange(len(heat))[rows]])
+        cell = np.array(
+            [weights.sum(0) @ np.arange(heat.shape[1])[columns], weights.sum(1) @ np.arange(len(heat))[rows]]
+        )
         xy = (cell - mean[layout.OFFSET]) * STRIDE + (STRIDE - 1) / 2
         px_per_mm = np.exp(mean[layout.LOG_RULER].clip(0, 3.2)) * STRIDE / layout.FINGER_RULER_MM
-        found.append((xy, heat[row, column], expit(mean[layout.NEARNESS]), unit(mean[layout.BACKWARD]), px_per_mm, 0, 0, 1))
+        found.append(
+            (xy, heat[row, column], expit(mean[layout.NEARNESS]), unit(mean[layout.BACKWARD]), px_per_mm, 0, 0, 1)
+        )
         cv2.circle(heat, (int(column), int(row)), max(4, round(12 * px_per_mm / STRIDE)), 0, -1)
     return np.array(found, PAD)
 

@@ -71,7 +71,9 @@ def device_motion(shape: ViewShape, before: View, now: View, clear: Array) -> Ar
         edges = strongest_edges(grey, shape.interest[step] * cv2.resize(clear, size_of(grey)), count)
         if edges is None:
             return None
-        unmoved = np.abs(edges.misfit(now.levels[step], still)) < 0.6 + np.abs(edges.gradients).sum(1) * _STEADY_PX / step
+        unmoved = (
+            np.abs(edges.misfit(now.levels[step], still)) < 0.6 + np.abs(edges.gradients).sum(1) * _STEADY_PX / step
+        )
         if np.average(unmoved, weights=edges.weights) > 0.6:
             return None
         to_level = resizing(shape.size, size_of(grey))
@@ -84,7 +86,7 @@ def device_motion(shape: ViewShape, before: View, now: View, clear: Array) -> Ar
 
 
 def content_motion(shape: ViewShape, before: View, now: View, clear: Array) -> Array:
-    """How the content moved: x and y in view pixels, growth, and turn in radians."""
+    """How the content moved: x and y in view pixels, growth on a log scale, and turn in radians."""
     edges = strongest_edges(before.levels[STRIDE], shape.inside * clear, 300)
     if edges is None:
         return np.zeros(4)
@@ -92,4 +94,10 @@ def content_motion(shape: ViewShape, before: View, now: View, clear: Array) -> A
     if edges.cost(now.levels[STRIDE], found) > 0.8 * edges.cost(now.levels[STRIDE], np.eye(3)):
         return np.zeros(4)
     centre = shape.corners.mean(0) / STRIDE
-    return np.array([*(project(found, centre) - centre) * STRIDE, found[0, 0] - 1, found[1, 0]])
+    return np.array(
+        [
+            *(project(found, centre) - centre) * STRIDE,
+            np.log(np.hypot(*found[:2, 0])),
+            np.arctan2(found[1, 0], found[0, 0]),
+        ]
+    )

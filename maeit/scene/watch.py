@@ -51,7 +51,11 @@ class Watch:
         same = before is not None and cv2.norm(view.cells, before.cells, cv2.NORM_INF) < _SAME_LEVELS
         if same and self._was_moving and time_s - self._notebook.moments[-1]["time_s"][0] < _REPEAT_S:
             return
-        if before is not None and not same and (motion := device_motion(self._shape, before, view, self._notebook.clear)) is not None:
+        if (
+            before is not None
+            and not same
+            and (motion := device_motion(self._shape, before, view, self._notebook.clear)) is not None
+        ):
             shake_px = np.abs(project(motion, self._shape.corners) - self._shape.corners).mean()
             self._travel_px += shake_px
             in_frame = np.linalg.inv(self._to_view()) @ motion @ self._to_view()
@@ -82,9 +86,13 @@ class Watch:
             near = slice(max(i - 20, 0), i + 21)
             apart = abs(times[near] - times[i]) / (4 * _FIX_WINDOW_S) + abs(travelled[near] - travelled[i]) / 40
             weights = np.broadcast_to((np.exp(-apart)[:, None] * sureness[near])[..., None], quads[near].shape)
-            settled[i] = np.quantile(quads[near], [0.35, 0.5, 0.65], axis=0, weights=weights, method="inverted_cdf").mean(0)
+            settled[i] = np.quantile(
+                quads[near], [0.35, 0.5, 0.65], axis=0, weights=weights, method="inverted_cdf"
+            ).mean(0)
         on_device = np.stack([np.interp(moments["time_s"], times, axis) for axis in settled.reshape(-1, 8).T], 1)
-        corners = np.array([project(pose, quad) for pose, quad in zip(self._poses, on_device.reshape(-1, 4, 2), strict=True)])
+        corners = np.array(
+            [project(pose, quad) for pose, quad in zip(self._poses, on_device.reshape(-1, 4, 2), strict=True)]
+        )
         moments["corners"] = np.roll(corners, -top_left(corners[0], [fix.top_left for _, _, fix in self._fixes]), 1)
         return Sighting(moments, self._notebook.packed_maps, float(np.mean([fix.present for _, _, fix in self._fixes])))
 

@@ -50,7 +50,8 @@ class App:
 
     def touched(self, touch: Touch, more: bool) -> None:
         dice, path = self._dice, (touch.path_mm + self._size_mm / 2) * self._px_per_mm
-        answers, after_s = dice.chance(self._lively), touch.end_s + self._lag_s + dice.spread(0.02, 0.35)
+        answers = dice.chance(self._lively) or (touch.kind == "swipe" and dice.chance(0.7))
+        after_s = touch.end_s + self._lag_s + dice.spread(0.02, 0.35)
         if touch.kind in ("tap", "long_press") and dice.chance(self._highlights):
             self._highlight(touch, path[0, 0])
         if not answers:
@@ -58,7 +59,9 @@ class App:
         if touch.kind == "long_press":
             self._pop_up(touch.start_s + dice.uniform(0.4, 0.55), path[0, 0], touch.end_s + dice.uniform(0.3, 2))
         elif touch.kind == "tap":
-            answer = dice.weighted({self._turn_page: 0.4 * (not more), self._change_part: 0.45, self._pop_up: 0.1 * (not more)})
+            answer = dice.weighted(
+                {self._turn_page: 0.4 * (not more), self._change_part: 0.45, self._pop_up: 0.1 * (not more)}
+            )
             answer(after_s if dice.chance(0.85) else touch.start_s + self._lag_s)
         elif touch.kind != "swipe":
             self._transform(touch, path)
@@ -84,7 +87,7 @@ class App:
         under = self._controls[((self._controls[:, :2] < point) & (point < self._controls[:, 2:])).all(1)]
         box = min(under, key=lambda box: np.prod(box[2:] - box[:2]), default=self._box_near(point))
         ripple, ink = dice.spread(60, 500) * mm * dice.chance(0.45), dice.pick([0, 128, 128, 255, dice.colour()])
-        strength, fade_s, rise_s = dice.spread(0.07, 0.6), dice.spread(0.02, 0.5), dice.spread(0.01, 0.15)
+        strength, fade_s, rise_s = dice.spread(0.06, 0.6), dice.spread(0.02, 0.5), dice.spread(0.01, 0.15)
         start_s = touch.start_s + self._lag_s + dice.pick([0, 0, 0.06])
         lift_s = max(touch.end_s + self._lag_s, start_s + 0.05)
         if dice.chance(0.15):  # a dot round the finger, or a key's pop-up

@@ -38,6 +38,12 @@ class Dice(np.random.Generator):
         grey = self.uniform(0, 255)
         return grey + (self.uniform(0, 255, 3) - grey) * self.random() ** 0.7
 
+    def words(self, longest: int) -> str:
+        """Nonsense that looks like a label or a reading."""
+        letters = self.pick(["aaabcddeeeefghhiiiklmnnnoooprrrssstttuuwy      "] * 4 + ["0123456789" * 2 + ".: "])
+        text = "".join(self.choice(list(letters), self.integers(2, longest + 1)))
+        return self.pick([str.capitalize, str.capitalize, str.title, str.upper])(text)
+
     def cloud(self, size: tuple[int, int], cells: int, channels: int = 1) -> Array:
         """A smooth random picture of about unit spread."""
         coarse = self.standard_normal((cells, cells, channels), np.float32)

@@ -25,10 +25,9 @@ def draw_desk(dice: Dice, assets: Assets, size: tuple[int, int]) -> Image:
 
 
 def write_caption(dice: Dice, image: Image) -> None:
-    text = "".join(dice.choice(list("ABCDEFGHKLMNRSTaabcdeeefghiiklmnnoooprrssttuy   0123"), dice.integers(4, 18)))
     at = tuple(int(v) for v in dice.uniform(0, size_of(image)))
     scale = max(image.shape) / 700 * dice.uniform(0.5, 1.6)
-    cv2.putText(image, text, at, cv2.FONT_HERSHEY_SIMPLEX, scale, dice.colour().tolist(), 2, cv2.LINE_AA)
+    cv2.putText(image, dice.words(18), at, cv2.FONT_HERSHEY_SIMPLEX, scale, dice.colour().tolist(), 2, cv2.LINE_AA)
 
 
 def _cable(dice: Dice, assets: Assets, desk: Image, place: Array) -> None:

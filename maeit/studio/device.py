@@ -46,7 +46,9 @@ class Device:
         pen, glass = Pen(body, plane), Pen(lit, plane)
         black = dice.uniform(0, 1) ** 2 * 45 + dice.uniform(0, 6, 3)
         light = dice.uniform(170, 250) * dice.pick([np.ones(3), np.ones(3), np.array([1, 0.9, 0.72])])
-        face = tint * (black if self._edge_to_edge or dice.chance(0.6) else light if dice.chance(0.8) else dice.colour())
+        face = tint * (
+            black if self._edge_to_edge or dice.chance(0.6) else light if dice.chance(0.8) else dice.colour()
+        )
         case = tint * dice.pick([black, black, black + 25, light, dice.colour()])
         outline = rounded(self.body_mm, self._face_radius + self._case_mm)
         for depth in np.linspace(dice.uniform(5, 13), 0, 4):
@@ -55,7 +57,10 @@ class Device:
         pen.fill(rounded(self._face, self._face_radius), face)
         if dice.chance(0.6):
             start = dice.integers(0, 20)
-            pen.line(rounded(self._face, self._face_radius)[start : start + dice.integers(9, 33)], dice.uniform(40, 220) * tint)
+            pen.line(
+                rounded(self._face, self._face_radius)[start : start + dice.integers(9, 33)],
+                dice.uniform(40, 220) * tint,
+            )
         display = np.concatenate([self.corners_mm[0], self.corners_mm[2]])
         if dice.chance(0.7):
             border = dice.uniform(0.3, 1.3 if self.form == "phone" else 4) * np.array([-1, -1, 1, 1])

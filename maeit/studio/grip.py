@@ -67,7 +67,7 @@ class Grip:
         self._arm = np.radians([dice.uniform(-25, 5), 0, dice.uniform(-20, 20)])
         self._pose, self._tilt = self._thumb_first(dice) if finger == THUMB else self._pointing(dice)
         self._pinch_poses, self._pinch_gaps = self._pinching(dice)
-        self._pinch_rise = dice.uniform(0.15, 0.65)
+        self._pinch_rise = dice.uniform(0.1, 0.7)
         wrist = self._pinched(50.0, 0.0)[1] @ -self.hand.tips_of(self.hand.bones(self._pinch_poses[2]))[INDEX]
         self.pinch_angle_rad = yaw_rad + np.pi - self._mirror[0] * np.arctan2(wrist[1], wrist[0])
         """The direction from thumb to finger at which the arm lies as it does when pointing."""
@@ -121,7 +121,9 @@ class Grip:
     def _pointing(self, dice: Dice) -> tuple[Array, Array]:
         """The pose, and the turn that points the finger along +x with all else clear of the glass."""
         curl = dice.weighted({1.0: 0.62, 0.7: 0.26, 0.35: 0.07, 0.0: 0.05}) + dice.normal(0, 0.08, (5, 1))
-        flex = curl * np.array([dice.uniform(5, 60), dice.uniform(75, 100), 45.0]) - (curl < 0.45) * np.array([15, 0, 0])
+        flex = curl * np.array([dice.uniform(5, 60), dice.uniform(75, 100), 45.0]) - (curl < 0.45) * np.array(
+            [15, 0, 0]
+        )
         flex[self.finger] = dice.uniform(5, 35), dice.uniform(-15, 20), dice.uniform(-10, 10)
         flex[THUMB] = 0, dice.uniform(-10, 25), dice.uniform(-15, 35)
         if self.finger == MIDDLE:
@@ -151,10 +153,15 @@ class Grip:
 
     def _pinching(self, dice: Dice) -> tuple[Array, Array]:
         """Poses from a closed pinch to an open one, and the gap between the pads in each."""
-        spare = dice.pick([[35, 85, 40], [20, 90, 45], [10, 65, 35], [0, 35, 15], [-10, 10, 0]]) + dice.normal(0, 5, (5, 3))
-        arch, poses, gaps = dice.uniform(-10, 12), [], []
+        spare = dice.pick([[35, 85, 40], [20, 90, 45], [10, 65, 35], [0, 35, 15], [-10, 10, 0]]) + dice.normal(
+            0, 5, (5, 3)
+        )
+        arch, straight, poses, gaps = dice.uniform(-10, 12), dice.uniform(0, 20), [], []
         for opened in np.linspace(0, 1, 6):
-            spare[INDEX] = np.array([38 + arch, 38 - arch, 12]) * (1 - opened) + np.array([8, 0, 0]) * opened
+            spare[INDEX] = (
+                np.array([38 + arch + straight / 2, 38 - arch - straight, 12 - straight / 2]) * (1 - opened)
+                + np.array([8, 0, 0]) * opened
+            )
             spare[THUMB] = np.array([0, 5, 10]) - 18 * opened
             pose = self.hand.bent(spare, np.zeros(5))
             closed = self.hand.tips_of(self.hand.bones(pose))[INDEX] + [-12, -8, 0]

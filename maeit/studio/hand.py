@@ -11,7 +11,9 @@ from maeit.geometry import unit
 from maeit.studio.raster import chain, deform
 
 FOREARM, THUMB, INDEX, MIDDLE, RING, LITTLE = 0, 0, 1, 2, 3, 4
-PARENTS = np.array([-1, -1] + [1 if joint == 0 else 1 + 3 * finger + joint for finger in range(5) for joint in range(3)])
+PARENTS = np.array(
+    [-1, -1] + [1 if joint == 0 else 1 + 3 * finger + joint for finger in range(5) for joint in range(3)]
+)
 TIP_BONES = np.arange(4, 17, 3)
 TIP_RADIUS_MM = 6.0
 
@@ -62,7 +64,11 @@ class Hand:
 @cache
 def hands() -> list[Hand]:
     with np.load(Path(__file__).with_name("hands.npz")) as stored:
-        faces, nail, skin = stored["faces"].astype(np.int32), stored["nail"].astype("f4"), stored["weights"].astype("f4")
+        faces, nail, skin = (
+            stored["faces"].astype(np.int32),
+            stored["nail"].astype("f4"),
+            stored["weights"].astype("f4"),
+        )
         shapes = list(zip(stored["vertices"].astype("f4"), stored["joints"].astype(float), strict=True))
     bone_ids = np.argsort(-skin, 1)[:, :3].astype(np.int32)
     weights = np.take_along_axis(skin, bone_ids, 1)

@@ -10,9 +10,10 @@ RATE_HZ = 240
 
 
 class Motion:
-    """A row of `Reach` values for each 1/240 s."""
+    """A row of `Reach` values for each 1/240 s. Every stroke is made `tempo` times as fast as it is asked for."""
 
-    def __init__(self, start: Array) -> None:
+    def __init__(self, start: Array, tempo: float) -> None:
+        self.tempo = tempo
         self._strokes, self._samples = [start[None]], 1
         self._speed = np.zeros(6)
 
@@ -28,7 +29,7 @@ class Motion:
         self, to: Array, seconds: float, leave: ArrayLike | None = None, arrive: ArrayLike = 0.0, skew: float = 0.0
     ) -> Array:
         """A minimum-jerk stroke between two velocities; a positive skew makes its end slower than its start."""
-        count = max(1, round(seconds * RATE_HZ))
+        count = max(1, round(seconds * RATE_HZ / self.tempo))
         u = np.arange(1, count + 1)[:, None] / count
         w = u + skew * u * (1 - u)
         first, last = self._speed if leave is None else np.asarray(leave), np.asarray(arrive)
@@ -44,8 +45,10 @@ class Motion:
     def finish(self, dice: Dice) -> Array:
         """The whole path, with the drift and tremor that a hand has whenever it is off the glass."""
         path = np.concatenate(self._strokes)
-        drift = dice.wander(len(path), RATE_HZ * dice.uniform(0.1, 0.35), 3) * dice.spread(0.25, 2.6)
-        tremor = dice.wander(len(path), RATE_HZ * dice.uniform(0.016, 0.035), 3) * dice.uniform(0.1, 0.65) ** 2
+        drift = dice.wander(len(path), RATE_HZ * dice.uniform(0.1, 0.35) / self.tempo, 3) * dice.spread(0.25, 2.6)
+        tremor = (
+            dice.wander(len(path), RATE_HZ * dice.uniform(0.016, 0.035) / self.tempo, 3) * dice.uniform(0.1, 0.65) ** 2
+        )
         aloft = np.tanh(path[:, 2:3].clip(0) / 3)
         path[:, :3] += (drift * np.tanh(path[:, 2:3].clip(0) / 7) + tremor * aloft) * [1, 1, 0.7]
         path[:, :2] += tremor[:, :2] * (1 - aloft) * dice.uniform(0, 0.3)

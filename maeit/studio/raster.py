@@ -113,7 +113,9 @@ def paint_skin(
 
 
 @njit(cache=True, fastmath=True)
-def compose(backdrop: Array, body: Array, screen: Array, gloss: Array, cast: Array, hands: Array, on_glass: float) -> Array:
+def compose(
+    backdrop: Array, body: Array, screen: Array, gloss: Array, cast: Array, hands: Array, on_glass: float
+) -> Array:
     """Stacks the layers. `cast` holds the hands' reflection (RGB) and shadow; `on_glass` dims that on the display."""
     out = np.empty(backdrop.shape, np.uint8)
     full = np.float32(1 / 255)

@@ -26,9 +26,7 @@ from maeit.video import write_video
 FRAME_RATES = {30: 0.6, 25: 0.17, 24: 0.04, 20: 0.03, 15: 0.06, 12: 0.03, 10: 0.03, 50: 0.01, 60: 0.03}
 
 
-def render_set(
-    folder: Path, seeds: range, assets: Assets, size: tuple[int, int], seconds: float
-) -> Iterator[Path]:
+def render_set(folder: Path, seeds: range, assets: Assets, size: tuple[int, int], seconds: float) -> Iterator[Path]:
     """Renders one recording for each seed on all cores, yielding each. Those already there are kept."""
     with os_errors("create", folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -53,7 +51,9 @@ def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, in
     speed = np.gradient(path[:, :3], axis=0) * RATE_HZ
     sway = dice.wander(len(path), RATE_HZ * 0.35, 3) * dice.spread(0.005, 0.06)
     held = stage.held and dice.chance(0.6)
-    amount = dice.spread(0.002, 0.02) if held else dice.pick([0, 0, 0, dice.spread(0.0005, 0.003), dice.spread(0.003, 0.02)])
+    amount = (
+        dice.spread(0.002, 0.02) if held else dice.pick([0, 0, 0, dice.spread(0.0005, 0.003), dice.spread(0.003, 0.02)])
+    )
     shake = _shake(dice, len(path), amount, size)
     samples = np.arange(0, len(path) - 1, RATE_HZ / fps)
     stutters = dice.uniform(0.05, 0.3) * dice.chance(0.08)
@@ -81,7 +81,9 @@ def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, in
         "screen_corners_at_s": 0,
         "screen_corners": project(shake(0), stage.corners).round(1).tolist(),
         "steps": [
-            label_step(touches, stage.device.size_mm, shake(round(touches[0].start_s * RATE_HZ)) @ stage.camera[:, [0, 1, 3]])
+            label_step(
+                touches, stage.device.size_mm, shake(round(touches[0].start_s * RATE_HZ)) @ stage.camera[:, [0, 1, 3]]
+            )
             for touches in session.gestures
         ],
     }

@@ -27,7 +27,9 @@ class Light:
     def random(dice: Dice) -> "Light":
         towards = unit(np.column_stack([dice.normal(0, 0.7, (2, 2)), np.ones(2)]))
         ambient = dice.uniform(0.3, 0.8)
-        level = dice.weighted({dice.uniform(0.9, 1.2): 0.72, dice.uniform(0.4, 0.9): 0.17, dice.spread(0.07, 0.4): 0.11})
+        level = dice.weighted(
+            {dice.uniform(0.9, 1.2): 0.72, dice.uniform(0.4, 0.9): 0.17, dice.spread(0.07, 0.4): 0.11}
+        )
         warmth = dice.normal(0, 0.06)
         tint = level * np.exp(dice.normal([warmth, 0, -warmth], 0.025))
         return Light(towards, dice.dirichlet([3, 1]) * (1.22 - ambient), ambient, tint)

@@ -44,11 +44,13 @@ class Stage:
         self._drop_shadow(dice)
 
         self.grip = choose_grip(dice, page.form, self.camera, roll)
-        tone = dice.beta(1, 1.9)
-        self._skin = Skin(dice, self.grip.hand, self._light, tone)
-        self._holder = self._add_holder(dice, tone) if dice.chance(0.25) else None
+        self._tone = dice.beta(1, 1.9)
+        self._skin = Skin(dice, self.grip.hand, self._light, self._tone)
+        self._holder: Array | None = None
+        if dice.chance(0.25):
+            self.keep_still(self._holding_hand(dice))
         self.held = self.grip.finger == THUMB or self._holder is not None
-        self._shadow, self._on_glass = dice.uniform(0.05, 0.6), dice.pick([0, 0, 0.1, 0.25, 0.6, 1])
+        self._shadow, self._on_glass = dice.uniform(0.05, 0.6), dice.pick([0, 0.1, 0.2, 0.35, 0.6, 1])
         self._softness, self._mirror = dice.spread(0.5, 7), dice.uniform(0, 0.3) * dice.chance(0.5)
         self._defocus_px = dice.weighted({0.55: 0.7, 1.2: 0.2, 2.5: 0.1})
         self._caption = int(dice.integers(1 << 30)) if dice.chance(0.12) else None
@@ -76,6 +78,11 @@ class Stage:
         if self._caption is not None:
             write_caption(Dice(self._caption), image)
         return Shot(image, [layer[..., 3] for layer in layers])
+
+    def keep_still(self, hand: Placed) -> None:
+        """Makes this the tester's other hand, which does not move."""
+        skin = Skin(self._dice, hand.hand, self._light, self._tone)
+        self._holder = cv2.GaussianBlur(skin.draw(hand, self.camera, self._solid, self._px_per_mm)[0], (0, 0), 0.7)
 
     def _set_panel(self, dice: Dice) -> None:
         """How the camera sees the display's light: brightness, cast, black level, flicker bands and moiré."""
@@ -136,15 +143,13 @@ class Stage:
         light = cv2.resize(np.uint8(255 - shadow * dice.uniform(0, 0.6)), self.size)
         self._backdrop = cv2.multiply(self._backdrop, cv2.cvtColor(light, cv2.COLOR_GRAY2RGB), scale=1 / 255)
 
-    def _add_holder(self, dice: Dice, tone: float) -> Array:
+    def _holding_hand(self, dice: Dice) -> Placed:
         x0, y0, x1, y1 = self.device.body_mm
         side = dice.pick([0, 0, 2, 2, 1, 3])
         along, out = dice.uniform(0.2, 0.8), dice.uniform(1, 7)
         x, y = x0 + along * (x1 - x0), y0 + along * (y1 - y0)
         edge = np.array([[x1, y], [x, y1], [x0, y], [x, y0]][side]) + out * heading(side * np.pi / 2)
-        placed = Grip(dice, THUMB, 0).hold(dice, edge, side * np.pi / 2)
-        layer, _ = Skin(dice, placed.hand, self._light, tone).draw(placed, self.camera, self._solid, self._px_per_mm)
-        return cv2.GaussianBlur(layer, (0, 0), 0.7)
+        return Grip(dice, THUMB, 0).hold(dice, edge, side * np.pi / 2)
 
     def _cast(self, points: Array, faces: Array, cast: Array) -> None:
         """Draws the hand's reflection and shadow, both sharper where it is near the glass."""

@@ -52,15 +52,17 @@ class Tester:
     ) -> None:
         self._dice, self._grip, self._half, self._aim, self._touched = dice, grip, size_mm / 2, aim, touched
         self._ahead = heading(grip.yaw_rad)
-        self._pace, self._hover_mm = dice.spread(0.55, 1.6), dice.spread(3.5, 26)
-        self._tap_s, self._flows = dice.spread(0.05, 0.15), dice.random()
+        self._pace, self._hover_mm = dice.spread(0.65, 1.7), dice.spread(3.5, 26)
+        self._tap_s, self._flows = dice.spread(0.05, 0.17), dice.random()
         self._give_mm, self._slip_mm = dice.pick([0.1, 0.6, 1.2, 2, 2.5]), dice.spread(0.1, 0.8)
-        self._creeps, self._darts = dice.pick([0, 0.2, 0.8]), dice.pick([0, 0.15, 0.7])
+        self._creeps, self._darts = dice.pick([0, 0.2, 0.8]), dice.pick([0.03, 0.2, 0.5, 0.85])
         self._lean = np.array([dice.normal(0.05, 0.42), dice.normal(0, 0.28)])
         self._retreats = dice.pick([0.03, 0.1, 0.3, 0.8])
         self._session = Session()
         start = self._away() if dice.chance(0.65) else self._reach(self._anywhere(), self._hover_mm * 1.5)
-        self._motion = Motion(start)
+        self._motion = Motion(start, dice.pick([1, 1, dice.uniform(1, 1.5), dice.uniform(1.3, 2.1)]))
+        self._hurries = dice.pick([0.03, 0.15, 0.5])
+        self._glide: Array | float | None = None  # while the finger is still on the glass, its velocity
 
     def work(self, seconds: float) -> Session:
         dice, motion = self._dice, self._motion
@@ -74,18 +76,21 @@ class Tester:
             self._flicks: 8,
             self._zoom: 8 * pinches,
             self._rotate: 8 * pinches,
-            self._hover: 15,
+            self._hover: 13,
         }
         habits = {habit: share * dice.spread(0.5, 2) for habit, share in habits.items()}
         self._wait(dice.uniform(0.1, 0.7))
         while motion.now_s < seconds - 1:
             dice.weighted(habits)()
+            if dice.chance(self._hurries):
+                continue
+            self._lift()
             if dice.chance(self._retreats):
                 rest = self._away() if dice.chance(0.5) else motion.here * [1, 1, 2, 1, 1, 0] - _xyz(self._ahead * 35)
                 self._travel(rest)
             if dice.chance(0.55):
                 self._wait(dice.spread(0.08, 1.0) * self._pace)
-        self._wait(dice.uniform(0.3, 0.6))
+        self._wait(dice.uniform(0.3, 0.6) * motion.tempo)
         self._session.path = motion.finish(dice)
         return self._session
 
@@ -93,48 +98,48 @@ class Tester:
         point = self._aim()
         for again in range(self._dice.pick([1] * 9 + [2, 3])):
             if again:
-                self._wait(self._dice.uniform(0.3, 0.7))
+                self._wait(self._dice.uniform(0.3, 0.7) * self._motion.tempo)
             self._land(self._reach(point + self._dice.normal(0, 0.7, 2)))
             self._note(self._press("tap", self._tap_length()))
-            self._lift()
 
     def _typing(self) -> None:
-        dice, beat_s = self._dice, self._dice.spread(0.13, 0.45)
+        dice, beat_s = self._dice, self._dice.spread(0.12, 0.4) * self._motion.tempo**0.7
         self._land(self._reach(self._aim()))
         for _ in range(dice.integers(2, 7)):
             self._note(self._press("tap", min(self._tap_length(), beat_s * 0.6)), more=True)
             here = self._motion.here[:2]
-            keys = [self._inside(here + heading(dice.uniform(0, 7)) * dice.uniform(10, 15 + 90 * beat_s)) for _ in "abc"]
+            keys = [
+                self._inside(here + heading(dice.uniform(0, 7)) * dice.uniform(10, 15 + 90 * beat_s)) for _ in "abc"
+            ]
             self._hop(max(keys, key=lambda key: np.linalg.norm(key - here) > 9), beat_s * dice.uniform(0.75, 1.3))
         self._note(self._press("tap", self._tap_length()))
-        self._lift()
 
     def _double_tap(self) -> None:
         self._land(self._reach(self._aim()))
-        first = self._press("tap", min(self._tap_length(), 0.12))
-        self._hop(self._motion.here[:2] + self._dice.normal(0, 0.8, 2), self._dice.uniform(0.07, 0.2))
-        self._note(first, self._press("tap", min(self._tap_length(), 0.12)))
-        self._lift()
+        first = self._press("tap", min(self._tap_length(), 0.12) * self._motion.tempo**0.5)
+        self._hop(
+            self._motion.here[:2] + self._dice.normal(0, 0.8, 2), self._dice.uniform(0.07, 0.2) * self._motion.tempo
+        )
+        self._note(first, self._press("tap", min(self._tap_length(), 0.12) * self._motion.tempo**0.5))
 
     def _long_press(self) -> None:
         self._land(self._reach(self._aim()))
-        self._note(self._press("long_press", self._dice.spread(0.55, 1.7)))
-        self._lift()
+        self._note(self._press("long_press", self._dice.spread(0.55, 1.7) * self._motion.tempo))
 
     def _drag(self) -> None:
         dice, (start, travel) = self._dice, self._stroke()
         self._land(self._reach(start))
         start_s, parts = self._motion.now_s, [self._motion.here[None]]
-        parts.append(self._slide(0, dice.spread(0.01, 0.25)))
+        dwell_s = dice.pick([0.02, 0.08, 0.3])
+        parts.append(self._slide(0, dice.uniform(0, dwell_s)))
         for share in dice.pick([[1], [1], [1], [1], [0.6, 0.4]]):
-            parts.append(self._slide(_xyz(travel * share), dice.spread(0.2, 0.9), skew=dice.uniform(-0.3, 0.6)))
-        parts.append(self._slide(0, dice.spread(0.01, 0.25)))
+            parts.append(self._slide(_xyz(travel * share), dice.spread(0.28, 1.3), skew=dice.uniform(-0.3, 0.6)))
+        parts.append(self._slide(0, dice.uniform(0, dwell_s)))
         self._note(Touch("swipe", start_s, np.concatenate(parts)))
-        self._lift()
 
     def _flicks(self) -> None:
         dice, (start, travel) = self._dice, self._stroke()
-        seconds, rolling = dice.spread(0.08, 0.4), dice.pick([0, dice.uniform(0, 0.7)])
+        seconds, rolling = dice.spread(0.09, 0.45) * self._motion.tempo**0.7, dice.pick([0, dice.uniform(0, 0.7)])
         for again in range(dice.pick([1, 1, 1, 2, 3, 4])):
             stroke = _xyz(travel * dice.uniform(0.85, 1))
             speed = stroke / seconds
@@ -142,7 +147,7 @@ class Tester:
             start_s, first, last = self._motion.now_s, self._motion.here, speed * dice.uniform(0.3, 1.7)
             path = self._motion.move(first + stroke, seconds, speed * rolling, last)
             self._note(Touch("swipe", start_s, np.vstack([first, path])))
-            self._lift(last)
+            self._glide = last
 
     def _zoom(self) -> None:
         narrow = self._dice.uniform(PINCH_MM[0], 38)
@@ -167,14 +172,13 @@ class Tester:
         change = np.array([*dice.normal(0, 3, 2), 0, (last_mm - first_mm) * fit, turn_rad, 0])
         parts += [self._slide(change, dice.spread(0.3, 1.5)), self._slide(0, dice.spread(0.01, 0.25))]
         self._note(Touch(kind, start_s, np.concatenate(parts)))
-        self._lift()
 
     def _hover(self) -> None:
         """Points at things without touching, and sometimes starts a tap and thinks better of it."""
         dice = self._dice
         for _ in range(dice.integers(1, 4)):
             height = max(self._hover_mm * dice.spread(0.7, 1.8), 4)
-            self._travel(self._reach(self._anywhere(), height), dice.spread(1, 3.5))
+            self._travel(self._reach(self._anywhere(), height), dice.spread(0.8, 3))
             if dice.chance(0.15):
                 self._motion.move(self._above(self._motion.here, -0.35 * height), dice.uniform(0.2, 0.5))
             if dice.chance(0.7):
@@ -183,6 +187,16 @@ class Tester:
     def _land(self, at: Array, glide: Array | float = 0.0, hurried: bool = False) -> None:
         dice, motion = self._dice, self._motion
         at[:2] = self._inside(at[:2])
+        distance = np.linalg.norm((at - motion.here)[:2])
+        if (
+            self._glide is not None
+            and not np.any(self._glide + glide)
+            and 9 < distance < 70
+            and at[5] == motion.here[5] == 0
+        ):
+            self._hop(at[:2], (dice.uniform(0.17, 0.35) + distance / 400) * max(self._pace, 0.8))
+            return
+        self._lift()
         height, strike_s = self._hover_mm * dice.spread(0.6, 1.5), dice.spread(0.07, 0.24) * self._pace
         creeps = not hurried and dice.chance(self._creeps)  # comes down slowly, and strikes from just over the glass
         if creeps:
@@ -219,28 +233,35 @@ class Tester:
 
     def _slide(self, change: Array | float, seconds: float, skew: float = 0) -> Array:
         bow = np.array([-change[1], change[0], 0, 0, 0, 0]) if isinstance(change, np.ndarray) else 0
-        return self._motion.move(self._motion.here + change, seconds, bow * self._dice.normal(0, 0.1) / seconds, 0, skew)
+        return self._motion.move(
+            self._motion.here + change, seconds, bow * self._dice.normal(0, 0.1) / seconds, 0, skew
+        )
 
-    def _lift(self, glide: Array | float = 0.0) -> None:
-        dice, here = self._dice, self._motion.here
+    def _lift(self) -> None:
+        if (glide := self._glide) is None:
+            return
+        dice, here, self._glide = self._dice, self._motion.here, None
         height, seconds = self._hover_mm * dice.spread(0.6, 1.6), dice.spread(0.08, 0.3) * self._pace
         rise = self._above(here, height) - here + _xyz(dice.normal(0, 0.18 * height, 2))
+        upward = self._above(here, height) - here
         if dice.chance(self._darts):  # straight out of the way, to see what happened
-            rise += _xyz(heading(self._grip.yaw_rad + np.pi + dice.normal(0, 0.9)) * dice.spread(6, 50), 4)
-            seconds = dice.uniform(0.14, 0.35)
+            rise += _xyz(heading(self._grip.yaw_rad + np.pi + dice.normal(0, 1.1)) * dice.spread(8, 70), 4)
+            seconds, upward = dice.uniform(0.14, 0.38), upward + (rise - upward) * dice.uniform(0, 0.7)
         follow = np.clip(glide * seconds * dice.uniform(0.15, 0.4), -25, 25)
-        leave = dice.pick([0.1, 0.8, 1.3, 1.8]) * (self._above(here, height) - here) / seconds + follow * 3 / seconds
+        leave = dice.pick([0.1, 0.8, 1.3, 1.8]) * upward / seconds + follow * 3 / seconds
         self._motion.move(here + rise + follow, seconds, leave, rise / seconds * 0.4 * dice.chance(self._flows))
 
     def _hop(self, point: Array, seconds: float) -> None:
         """From the glass to the glass in one arc."""
-        here, at = self._motion.here, self._reach(point)
-        height = min(self._hover_mm, 65 * seconds) * self._dice.uniform(0.6, 1.1)
+        here, at, self._glide = self._motion.here, self._reach(point), None
+        height = min(self._hover_mm + 12 * seconds, 65 * seconds) * self._dice.uniform(0.6, 1.1)
         bounce = (self._above(at, height) - at) / seconds * self._dice.uniform(1.5, 4)
-        self._motion.move(self._above((here + at) / 2, height), seconds / 2, bounce, (at - here) * 1.7 / seconds)
-        self._motion.move(at, seconds / 2, arrive=-bounce)
+        across, (early, late) = (at - here) / seconds, self._dice.uniform(0, 1, 2) ** 2
+        self._motion.move(self._above((here + at) / 2, height), seconds / 2, bounce + across * early, across * 1.6)
+        self._motion.move(at, seconds / 2, arrive=across * late * 0.5 - bounce)
 
     def _travel(self, to: Array, slowness: float = 1, arrive: Array | float = 0.0) -> None:
+        self._lift()
         dice, here = self._dice, self._motion.here
         distance = np.linalg.norm((to - here)[:3]) + 50 * abs(to[5] - here[5])
         seconds = (0.07 + 0.09 * np.log2(1 + distance / 8)) * self._pace * slowness * dice.spread(0.75, 1.4)
@@ -251,10 +272,12 @@ class Tester:
         self._motion.move(to, seconds, arrive=arrive, skew=dice.uniform(-0.1, 0.6))
 
     def _wait(self, seconds: float) -> None:
+        self._lift()
         self._motion.move(self._motion.here + _xyz(self._dice.normal(0, 1.2 * seconds, 2)), seconds)
 
     def _note(self, *touches: Touch, more: bool = False) -> None:
         self._session.gestures.append(list(touches))
+        self._glide = 0.0
         for touch in touches:
             self._touched(touch, more or touch is not touches[-1])
 
@@ -263,11 +286,11 @@ class Tester:
         dice, axis = self._dice, self._dice.integers(2)
         travel = dice.normal(0, 0.12, 2).clip(-0.4, 0.4)
         travel[axis] = dice.sign()
-        travel *= min(dice.spread(15, 95), self._half[axis] * dice.uniform(1.1, 1.7))
+        travel *= min(dice.uniform(3.4, 9.8) ** 2, self._half[axis] * dice.uniform(1.1, 1.7))
         return (self._half * 0.9 - abs(travel) / 2).clip(0) * dice.uniform(-1, 1, 2) - travel / 2, travel
 
     def _tap_length(self) -> float:
-        return float(np.clip(self._tap_s * self._dice.lognormal(0, 0.3), 0.035, 0.3))
+        return float(np.clip(self._tap_s * self._dice.lognormal(0, 0.3), 0.035, 0.3)) * self._motion.tempo**0.4
 
     def _above(self, reach: Array, height: float) -> Array:
         """A finger rises along an arc, so it also moves forward or back."""

@@ -41,7 +41,9 @@ class Example:
             extra = step.model_extra or {}
             lifted_s = step.start_s + extra.get("press_s", 0)
             targets[ACTIVE] += active
-            targets[CONTACT] += cover(step.start_s, step.end_s) - ("pause_s" in extra) * cover(lifted_s, lifted_s + extra.get("pause_s", 0))
+            targets[CONTACT] += cover(step.start_s, step.end_s) - ("pause_s" in extra) * cover(
+                lifted_s, lifted_s + extra.get("pause_s", 0)
+            )
             targets[[DOWN, UP]] += np.exp(-np.square((times - [[step.start_s], [step.end_s]]) * RATE_HZ) / 2)
             targets[4, active > 0] = KINDS.index(kind_of(step.gesture))
         targets[:4] = targets[:4].clip(0, 1)

@@ -57,7 +57,6 @@ def _save(state: dict[str, object], path: Path) -> None:
 def fit(courses: list[Course], rounds: int, seed: int, minutes: float = math.inf) -> None:
     """Takes the courses in turn. The schedule is squeezed if the rounds would take longer than `minutes`."""
     device, optimisers, done = best_device(), [], 0.0
-    torch.backends.cudnn.benchmark = True
     for course in courses:
         weights = list(course.network.to(device).train().parameters())
         groups = [

@@ -39,7 +39,9 @@ class MapNetwork(nn.Module):
         super().__init__()
         self.backbone = Backbone()
         self.lateral = nn.ModuleList(_conv(*pair) for pair in zip(_WIDTHS, widths, strict=True))
-        self.context = nn.Sequential(_conv(widths[3], widths[3], 3), nn.AdaptiveAvgPool2d(1), nn.Conv2d(widths[3], widths[3], 1))
+        self.context = nn.Sequential(
+            _conv(widths[3], widths[3], 3), nn.AdaptiveAvgPool2d(1), nn.Conv2d(widths[3], widths[3], 1)
+        )
         self.narrow = nn.ModuleList(_conv(widths[i + 1], widths[i]) for i in range(3))
         self.mix = nn.ModuleList(_conv(width, width, 3) for width in widths)
         self.head = nn.Conv2d(widths[0], channels, 1)

@@ -41,7 +41,7 @@ def train_frames(
     out.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(seed)
     device = best_device()
-    capacity, batch = (int(torch.cuda.mem_get_info()[0] * 0.5 / 8e5), 160) if device.type == "cuda" else (3000, 24)
+    capacity, batch = (int(torch.cuda.mem_get_info()[0] * 0.5 / 8e5), 192) if device.type == "cuda" else (3000, 24)
     pool = Pool(real, capacity, device)
     pool.start(render, seed, max(1, (os.cpu_count() or 2) - 2))
     lessons = {"detector": (detector_lesson, 1), "display": (display_lesson, 2), "hands": (hands_lesson, 3)}
@@ -56,7 +56,9 @@ def train_frames(
                 module.requires_grad_(False)
         lesson, steps = lessons[name]
         network.to(memory_format=torch.channels_last)
-        courses.append(Course(out / f"{name}.pt", network, partial(lesson, network, pool, number=batch), 1.5e-3, 0.03, steps))
+        courses.append(
+            Course(out / f"{name}.pt", network, partial(lesson, network, pool, number=batch), 1.5e-3, 0.03, steps)
+        )
     try:
         fit(courses, rounds, seed, minutes)
     finally:

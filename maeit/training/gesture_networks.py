@@ -11,25 +11,45 @@ from maeit.gestures.touches import KIND
 _LEVELS = {"size": 0.2, "inside": 10, "gap": 40, "covered": 0.5}
 _FINE = {"growth": 0.004, "content growth": 0.005, "content turn": 0.005, "swing": 0.03, "change peak": 4}
 _UNITS = {"changed faint": 0.003, "changed strong": 0.003, "change all": 0.03} | _FINE
-_VECTORS = [("flow ahead", "flow aside"), ("step ahead", "step aside"), ("thumb ahead", "thumb aside"), ("content ahead", "content aside")]
-_BOUNDED = ("heat", "nearness", "misfit", "thumb heat", "thumb nearness", "frame gap", "rival")
+_VECTORS = [
+    ("flow ahead", "flow aside"),
+    ("step ahead", "step aside"),
+    ("thumb ahead", "thumb aside"),
+    ("content ahead", "content aside"),
+]
+_BOUNDED = (
+    "heat",
+    "nearness",
+    "misfit",
+    "thumb heat",
+    "thumb nearness",
+    "frame gap",
+    "rival",
+    "rise ahead",
+    "rise aside",
+)
 
 
 class Compress(nn.Module):
     """Signals span orders of magnitude, from a tremor to a flick: this puts them on a log-like scale."""
 
-    width = len(NAMES) + len(_VECTORS) + 2
+    width = len(NAMES) + len(_VECTORS) + 3
 
     def __init__(self) -> None:
         super().__init__()
         units = [0.5 if name in _BOUNDED else (_LEVELS | _UNITS).get(name, 0.15) for name in NAMES]
-        self.register_buffer("units", torch.tensor(units + [0.15] * (self.width - len(NAMES)))[:, None], persistent=False)
+        self.register_buffer(
+            "units", torch.tensor(units + [0.15] * (self.width - len(NAMES)))[:, None], persistent=False
+        )
 
     def forward(self, signals: Tensor) -> Tensor:
         vectors = [signals[:, NAMES.index(x) : NAMES.index(y) + 1] for x, y in _VECTORS]
         change = vectors[0] - torch.cat([vectors[0][..., :1], vectors[0][..., :-1]], -1)
         lengths = [v.square().sum(1, keepdim=True).sqrt() for v in (*vectors, change, vectors[0] - vectors[3])]
-        scaled = torch.cat([signals, *lengths], 1) / self.units
+        rising = (vectors[0] * signals[:, NAMES.index("rise ahead") : NAMES.index("rise aside") + 1]).sum(
+            1, keepdim=True
+        )
+        scaled = torch.cat([signals, *lengths, 2 * rising], 1) / self.units
         return scaled.sign() * (1 + scaled.abs()).log() / 2
 
 
@@ -45,7 +65,9 @@ class Pyramid(nn.Module):
         super().__init__()
         growth = width // 2
         self.levels = nn.ModuleList(_temporal(width + i * growth, growth, 3, d) for i, d in enumerate(dilations))
-        self.join = nn.Sequential(nn.Dropout(0.1), nn.Conv1d(width + len(dilations) * growth, width, 1), nn.BatchNorm1d(width))
+        self.join = nn.Sequential(
+            nn.Dropout(0.1), nn.Conv1d(width + len(dilations) * growth, width, 1), nn.BatchNorm1d(width)
+        )
 
     def forward(self, features: Tensor) -> Tensor:
         stack = features
@@ -58,6 +80,13 @@ class TouchNetwork(nn.Sequential):
     def __init__(self, width: int = 64) -> None:
         pyramids = [Pyramid(width, dilations) for dilations in ((1, 2, 4), (2, 4, 8, 16), (1, 3, 9))]
         super().__init__(Compress(), _temporal(Compress.width, width, 3), *pyramids, nn.Conv1d(width, KIND.stop, 1))
+
+
+class Committee(nn.ModuleList):
+    """Networks trained from different seeds agree on renders and differ on real footage, where their mean does best."""
+
+    def forward(self, signals: Tensor) -> Tensor:
+        return torch.stack([member(signals) for member in self]).mean(0)
 
 
 class ClipClassifier(nn.Module):
@@ -86,7 +115,9 @@ class ClipClassifier(nn.Module):
 
     def forward(self, clip: Tensor, signals: Tensor) -> Tensor:
         video = self.video(self.resnet(clip.float() / 128).mean((3, 4)))
-        track = self.track(torch.cat([self.compress(signals[:, : len(NAMES)]), signals[:, len(NAMES) :].clamp(max=3)], 1))
+        track = self.track(
+            torch.cat([self.compress(signals[:, : len(NAMES)]), signals[:, len(NAMES) :].clamp(max=3)], 1)
+        )
         fused = self.pyramid(torch.cat([video, track], 1))
         logits = self.head(torch.cat([fused.mean(2), fused.amax(2)], 1))
         return torch.stack([logits, self.video_head(video.mean(2))]) if self.training else logits

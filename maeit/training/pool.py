@@ -14,7 +14,6 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from maeit.arrays import Array
 from maeit.studio.chance import Dice
-from maeit.pen import Pen, rounded
 from maeit.studio.stills import STILL_PX, Still
 from maeit.training.frame_networks import cell_centres
 
@@ -28,7 +27,7 @@ LABELS = np.dtype(
         ("masked", "f4"),
     ]
 )
-"""NaN where absent. Where `masked` is 0, the fourth channel marks only the boxes in which a hand may be."""
+"""NaN where absent. Where `masked` is 0, the hands' mask, a picture's fourth channel, is not known."""
 
 
 def _pack(stills: list[Still]) -> tuple[Tensor, Array]:
@@ -37,11 +36,8 @@ def _pack(stills: list[Still]) -> tuple[Tensor, Array]:
         for name in ("displays", "hands", "tips", "thumbs"):
             for i, value in enumerate(getattr(still, name)[:_MOST]):
                 label[name][i] = value
-        label["masked"], mask = still.mask is not None, still.mask
-        if mask is None:
-            mask = np.zeros(still.image.shape[:2], np.uint8)
-            for box in still.hands:
-                Pen(mask).fill(rounded(box + np.array([-20, -20, 20, 20]), 0), 255)
+        label["masked"] = still.mask is not None or not still.hands
+        mask = np.zeros(still.image.shape[:2], np.uint8) if still.mask is None else still.mask
         pictures.append(np.dstack([still.image, mask]))
     return torch.from_numpy(np.stack(pictures)), labels
 
@@ -99,7 +95,11 @@ class Pool:
             raise RuntimeError("the renderers have stopped")
         with self._lock:
             rendered = self._real + dice.integers(0, min(self.rendered, self._capacity - 8), 2 * number)
-            chosen = [dice.choice(have, round(number * share)) for kind, share in real.items() if len(have := self._with(kind))]
+            chosen = [
+                dice.choice(have, round(number * share))
+                for kind, share in real.items()
+                if len(have := self._with(kind))
+            ]
             chosen.append(rendered if needs is None else rendered[_has(self._labels[needs][rendered])])
             indices = np.concatenate(chosen)[:number]
             return self._pictures[to_tensor(indices, self.device).long()], self._labels[indices]
@@ -141,4 +141,6 @@ def _damage(image: Tensor) -> Tensor:
     soft = (image + image.roll(1, 2) + image.roll(-1, 2) + image.roll(1, 3) + image.roll(-1, 3)) / 5
     image = torch.lerp(image, soft, normal(0.8, 1, 1, 1, share=0.5).clamp(max=1))
     haze = normal(0.08, 1, 1, 1, share=0.3).abs()
-    return (image * (1 - haze) + haze * 0.8 + torch.randn_like(image[:, :1]) * normal(0.02, 1, 1, 1, share=0.3)).clamp(0, 1)
+    return (image * (1 - haze) + haze * 0.8 + torch.randn_like(image[:, :1]) * normal(0.02, 1, 1, 1, share=0.3)).clamp(
+        0, 1
+    )

@@ -16,7 +16,8 @@ from maeit.studio.stills import STILL_PX, Still
 from maeit.video import Video
 
 
-def labelled_stills(data: Path, labels: Path) -> Iterator[Still]:
+def labelled_stills(data: Path) -> Iterator[Still]:
+    labels = Path(__file__).with_name("real-stills.jsonl")
     rows = sorted(map(json.loads, labels.read_text("utf-8").splitlines()), key=lambda row: row["file"])
     for name, group in groupby(rows, key=lambda row: row["file"]):
         by_frame = {row.get("frame"): row for row in group}

@@ -37,10 +37,17 @@ def sketch(seed: int, assets: Assets) -> tuple[Labels, Sighting]:
     device = Device(dice, page)
     camera = aim_camera(dice, device.corners_mm, (400, 400), 0.8, 0)
     shape = ViewShape(corners := project(camera[:, [0, 1, 3]], device.corners_mm))
-    camera = homography(corners, shape.corners) @ camera
-    (x0, y0), (x1, y1) = shape.corners[[0, 2]].round().astype(int)
-    app = App(dice, assets, replace(page, image=cv2.resize(page.image, (x1 - x0, y1 - y0), interpolation=cv2.INTER_AREA)), device.size_mm, _SECONDS)
+    to_frame, to_view = camera[:, [0, 1, 3]], homography(corners, shape.corners)
     grip = choose_grip(dice, page.form, camera, 0)
+    camera = to_view @ camera
+    (x0, y0), (x1, y1) = shape.corners[[0, 2]].round().astype(int)
+    app = App(
+        dice,
+        assets,
+        replace(page, image=cv2.resize(page.image, (x1 - x0, y1 - y0), interpolation=cv2.INTER_AREA)),
+        device.size_mm,
+        _SECONDS,
+    )
     session = Tester(dice, grip, device.size_mm, app.aim, app.touched).work(_SECONDS)
     samples = np.arange(0, len(session.path) - 1, RATE_HZ / min(dice.weighted(FRAME_RATES), 30)).round().astype(int)
     samples = samples[dice.random(len(samples)) > dice.uniform(0.05, 0.3) * dice.chance(0.1)]
@@ -50,19 +57,26 @@ def sketch(seed: int, assets: Assets) -> tuple[Labels, Sighting]:
     pads = _pads(dice, hands, grip.finger, camera, shape, shake)
 
     notebook, before = Notebook(shape), None
-    contrast, shadow, offset = dice.uniform(0.4, 1.1), dice.pick([0, 0.02, 0.05, 0.12, 0.3]), dice.normal(0, 3, 2).astype(int)
+    contrast, shadow, offset = (
+        dice.uniform(0.4, 1.1),
+        dice.pick([0, 0.02, 0.05, 0.12, 0.3]),
+        dice.normal(0, 3, 2).astype(int),
+    )
     for i, hand, seen in zip(samples, hands, pads, strict=True):
-        image, mask = np.zeros((*shape.size[::-1], 3), np.uint8), _mask(hand, camera, shape, float(pads["px_per_mm"].max()))
+        image, mask = (
+            np.zeros((*shape.size[::-1], 3), np.uint8),
+            _mask(hand, camera, shape, float(pads["px_per_mm"].max())),
+        )
         image[y0:y1, x0:x1] = app.draw(i / RATE_HZ)
         view = View(image)
         view.cells *= (contrast * (1 - shadow * cv2.blur(np.roll(mask, offset, (0, 1)), (5, 5))))[..., None]
         notebook.note(i / RATE_HZ, view, before, mask, seen)
         before = view
     moments = np.concatenate(notebook.moments)
-    moments["to_view"], moments["corners"] = np.eye(3), shape.corners
+    moments["to_view"], moments["corners"] = to_view, corners + dice.normal(0, 1, (4, 2))
     moments["shake_px"] = shake * np.abs(dice.wander(len(moments), 2, 1)[:, 0])
-    steps = [label_step(touches, device.size_mm, camera[:, [0, 1, 3]]) for touches in session.gestures]
-    labels = {"video": "sketch", "frame_size": shape.size, "screen_mm": device.size_mm.tolist(), "steps": steps}
+    steps = [label_step(touches, device.size_mm, to_frame) for touches in session.gestures]
+    labels = {"video": "sketch", "frame_size": (400, 400), "screen_mm": device.size_mm.tolist(), "steps": steps}
     return Labels.model_validate(labels), Sighting(moments, notebook.packed_maps, 1)
 
 
@@ -86,17 +100,45 @@ def _pads(dice: Dice, hands: list[Placed], finger: int, camera: Array, shape: Vi
         speed = np.linalg.norm(flow, axis=1, keepdims=True) / ruler
         depth = true @ camera[2, :3] + camera[2, 3]
         pad["view_xy"] = xy + ruler * dice.spread(0.2, 0.9) * (1 + digit + speed / 6) * (noise(2) * 0.6 + noise(2, 4))
-        pad["backward"], pad["px_per_mm"] = unit(unit(back) + 0.05 * noise(2, 2)), (ruler * (1 + 0.025 * noise(1, 2)))[:, 0]
+        pad["backward"], pad["px_per_mm"] = (
+            unit(unit(back) + 0.05 * noise(2, 2)),
+            (ruler * (1 + 0.025 * noise(1, 2)))[:, 0],
+        )
         error = dice.spread(0.01, 0.12) + speed * dice.spread(0.02, 0.15) + shake * 0.1
         pad["flow_px"] = flow * dice.uniform(0.85, 1) + ruler * error * noise(2)
-        tilt = flow @ dice.normal(0, 0.002, 2) / ruler[:, 0]  # a finger that pitches seems to grow
-        pad["growth"] = -np.diff(np.log(depth), prepend=np.log(depth[0])) + tilt + (error * noise(1))[:, 0] * 0.04
-        pad["misfit"] = np.tanh(dice.spread(0.01, 0.15) + speed * dice.spread(0.02, 0.12) * np.exp(0.3 * noise(1)))[:, 0] * 0.7
+        tilt = flow @ dice.normal(0, 0.004, 2) / ruler[:, 0]  # a finger that pitches seems to grow
+        pad["growth"] = (
+            -np.diff(np.log(depth), prepend=np.log(depth[0]))
+            + tilt
+            + (error * noise(1, 0.7))[:, 0] * dice.spread(0.02, 0.09)
+        )
+        pad["misfit"] = (
+            np.tanh(dice.spread(0.01, 0.15) + speed * dice.spread(0.02, 0.12) * np.exp(0.3 * noise(1)))[:, 0] * 0.7
+        )
         near = np.exp(-true[:, 2].clip(0) / 7)
-        pad["nearness"] = (0.55 - 0.3 * digit + dice.uniform(0, 0.5) ** (2 - digit) * (near - 0.5) + 0.04 * noise(1, 2)[:, 0]).clip(0.02, 1)
-        heat = dice.uniform(0.45 - 0.45 * digit, 0.85) + 0.3 * digit * near + 0.05 * noise(1, 2)[:, 0] - 0.012 * speed[:, 0]
+        pad["nearness"] = (
+            0.55 - 0.3 * digit + dice.uniform(0, 0.5) ** (2 - digit) * (near - 0.5) + 0.04 * noise(1, 2)[:, 0]
+        ).clip(0.02, 1)
+        heat = (
+            dice.uniform(0.45 - 0.45 * digit, 0.85)
+            + 0.3 * digit * near
+            + 0.05 * noise(1, 2)[:, 0]
+            - 0.012 * speed[:, 0]
+        )
+        if digit and dice.chance(
+            0.3
+        ):  # the hand hides the thumb, whose place is then a guess that clings to the finger
+            hidden = (dice.uniform(-0.5, 1) + noise(1, 12)[:, 0] > 0)[:, None]
+            guess = (
+                pads["view_xy"][:, 0, 0]
+                + pads["backward"][:, 0, 0] * ruler * dice.uniform(25, 45)
+                + 2 * ruler * noise(2, 2)
+            )
+            pad["view_xy"] = np.where(hidden, guess, pad["view_xy"])
+            pad["flow_px"] = np.where(hidden, pads["flow_px"][:, 0, 0] * dice.uniform(0.5, 1), pad["flow_px"])
+            heat = np.where(hidden[:, 0], dice.uniform(0, 0.4) + 0.05 * noise(1, 2)[:, 0], heat)
         pad["heat"] = heat.clip(0, 0.9)
-        pad[(heat < 0.12) | ((xy < 0) | (xy > shape.size)).any(1) | (pads["heat"][:, 0, 0] == 0)] = 0
+        pad[(heat < 0.15) | ((xy < 0) | (xy > shape.size)).any(1) | (pads["heat"][:, 0, 0] == 0)] = 0
     return pads
 
 
@@ -106,5 +148,12 @@ def _mask(hand: Placed, camera: Array, shape: ViewShape, px_per_mm: float) -> Ar
     fingers = np.concatenate([np.tile(joints[1], (5, 1, 1)), joints[2:].reshape(5, 3, 3), tips[:, None]], 1)
     mask = np.zeros(np.multiply(shape.inside.shape, 2), np.uint8)
     lines = (project(camera, fingers) * (2 / STRIDE * 16)).clip(-1e5, 1e5).astype(np.int32)
-    cv2.polylines(mask, list(lines if hand.thumb is not None else lines[:1]), False, 255, max(2, round(15 * px_per_mm * 2 / STRIDE)), shift=4)
+    cv2.polylines(
+        mask,
+        list(lines if hand.thumb is not None else lines[:1]),
+        False,
+        255,
+        max(2, round(15 * px_per_mm * 2 / STRIDE)),
+        shift=4,
+    )
     return cv2.resize(mask, size_of(shape.inside), interpolation=cv2.INTER_AREA).astype(np.float32) / 255

@@ -20,6 +20,7 @@ def save_stills(stills: Iterable[Still], folder: Path) -> None:
     labels = []
     for i, still in enumerate(stills):
         cv2.imwrite(str(folder / f"{i}.jpg"), still.image[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 80])
+        (folder / f"{i}.png").unlink(missing_ok=True)
         if still.mask is not None:
             cv2.imwrite(str(folder / f"{i}.png"), still.mask)
         labels.append({kind: [value.tolist() for value in getattr(still, kind)] for kind in _KINDS})
