@@ -33,30 +33,31 @@ def analyse(path: AnyPath, progress: Progress | None = None) -> tuple[Case, Scen
         cut = f" before the damage at {video.damage.at_s:.1f} s" if video.damage else ""
         raise InputError(f"{path} shows no device{cut}: film the whole display, switched on and in focus.")
 
-    devices: list[Device] = []
+    groups = sorted(group_by_device(scene.sightings), key=_prominence, reverse=True)
+    used: list[list[Sighting]] = []
     steps: list[GestureStep] = []
     doubts: list[Doubt] = []
-    groups, untouched = sorted(group_by_device(scene.sightings), key=_prominence, reverse=True), []
     for group in groups:
-        name = f"device-{len(devices) + 1}"
-        found = [recognise(sighting, name) for sighting in group]
-        if any(own_steps for own_steps, _ in found):
-            devices.append(_device(name, group))
-            steps += [step for own_steps, _ in found for step in own_steps]
-        else:
-            untouched.append(group)
+        found = [recognise(sighting, _name(len(used))) for sighting in group]
+        steps += [step for own_steps, _ in found for step in own_steps]
         doubts += [doubt for _, own_doubts in found for doubt in own_doubts]
-    doubts += _unseen(
-        [s for group in groups if not devices or all(group is not g for g in untouched) for s in group], video.end_s
-    )
+        if any(own_steps for own_steps, _ in found):
+            used.append(group)
+    used = used or groups[:1]
+    doubts += _unseen([sighting for group in used for sighting in group], video.end_s)
+    steps.sort(key=lambda step: step.start_s)
     case = Case(
         source=Source(video=Path(path).name, frame_size=video.size, duration_s=round(video.end_s, 3)),
-        partial=video.damage and Partial(at_s=round(video.damage.at_s, 3), reason=video.damage.reason),
-        devices=devices or [_device("device-1", groups[0])],
-        steps=sorted(steps, key=lambda step: step.start_s),
+        partial=Partial(at_s=round(video.damage.at_s, 3), reason=video.damage.reason) if video.damage else None,
+        devices=[_device(_name(i), group) for i, group in enumerate(used)],
+        steps=[*steps],
         doubts=sorted(doubts, key=lambda doubt: doubt.start_s),
     )
     return case, scene
+
+
+def _name(index: int) -> str:
+    return f"device-{index + 1}"
 
 
 def _prominence(group: list[Sighting]) -> float:

@@ -2,8 +2,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from maeit.errors import InputError
 from maeit import photo
+from maeit.errors import InputError
 from maeit.photo import read_photo
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (20, 30, 3), np.uint8)

@@ -95,7 +95,7 @@ def measure(track: Track) -> Signals:
         level(rise.real),
         level(rise.imag),
     ]
-    return Signals(track, grid, np.float32(signals))
+    return Signals(track, grid, np.array(signals, np.float32))
 
 
 def _change_round(track: Track, indices: Array, xy_mm: Array) -> Array:

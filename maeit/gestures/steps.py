@@ -9,6 +9,7 @@ from scipy.signal import find_peaks
 from maeit.arrays import Array
 from maeit.case import Evidence, GestureStep
 from maeit.geometry import project
+from maeit.gestures.pinch import pinch_path
 from maeit.gestures.shape import describe, turn_and_scale
 from maeit.gestures.signals import RATE_HZ
 from maeit.gestures.touches import KINDS, Piece
@@ -17,7 +18,6 @@ SURE = 0.85
 """A step with less confidence than this is marked for review."""
 _DIAGONAL = 0.75  # a swipe whose lesser axis is over this share of its greater could be called either
 _OFF_DISPLAY_MM = 3.0
-_SCREEN_LAG_S = 0.1
 _ANSWER_S = 0.5  # a screen answers within this time of the lift
 _ANSWER_LEVELS = 25.0
 
@@ -48,14 +48,10 @@ class Verdict:
 def make_step(verdict: Verdict, device: str) -> GestureStep:
     piece, track = verdict.piece, verdict.piece.signals.track
     times = np.linspace(piece.start_s, piece.end_s, max(2, round((piece.end_s - piece.start_s) * RATE_HZ) + 1))
-    path, kind = track.at(times), verdict.kind
-    if kind not in ("rotate", "zoom"):
-        path = path[:, :1]
-    else:
-        path = _as_content_moved(piece, kind, times, path)
+    kind = verdict.kind
+    path = pinch_path(piece.signals, kind, times) if kind in ("rotate", "zoom") else track.at(times)[:, :1]
     if kind in ("tap", "double_tap", "long_press"):
-        pressed = np.interp(times, piece.signals.times_s, piece.on_glass) ** 2 + 1e-6
-        path = np.broadcast_to(np.average(path, 0, pressed), path.shape)
+        path = np.broadcast_to(_press_point(piece), path.shape)
 
     plane = track.plane
     shares = (path / plane.size_mm).round(4)
@@ -82,23 +78,14 @@ def make_step(verdict: Verdict, device: str) -> GestureStep:
     )
 
 
-def _as_content_moved(piece: Piece, kind: str, times_s: Array, path_mm: Array) -> Array:
-    """A thumb under the hand is only guessed. Where the content clearly went further, the thumb is moved to match."""
-    signals = piece.signals
-    totals = [np.cumsum(signals[name]) for name in ("content growth", "content turn")]
-    shown_s = times_s + np.linspace(0, _SCREEN_LAG_S, len(times_s))
-    growth, turn = (
-        np.interp(shown_s, signals.times_s, total) - np.interp(times_s[0], signals.times_s, total) for total in totals
-    )
-    line = (path_mm[:, 1] - path_mm[:, 0]) @ np.array([1, 1j])
-    turn_deg, scale = turn_and_scale(path_mm)
-    seen, shown = (np.log(scale), growth[-1]) if kind == "zoom" else (np.radians(turn_deg), turn[-1])
-    if abs(shown) < max(1.2 * abs(seen), 0.25):
-        return path_mm
-    change = np.exp(growth if kind == "zoom" else 1j * turn)
-    surest = np.argmax(abs(line) if kind == "zoom" else np.interp(times_s, signals.times_s, signals["thumb heat"]))
-    line = line[surest] * change / change[surest]
-    return np.stack([path_mm[:, 0], path_mm[:, 0] + np.column_stack([line.real, line.imag])], 1)
+def _press_point(piece: Piece) -> Array:
+    """Where the finger was in the frames that most surely show it down: a frame later it may be far away."""
+    track = piece.signals.track
+    middle_s = (piece.start_s + piece.end_s) / 2
+    off_s = abs(track.times_s - middle_s)
+    during = off_s <= max(piece.end_s - middle_s + 1 / RATE_HZ, off_s.min())
+    sureness = np.interp(track.times_s[during], piece.signals.times_s, piece.on_glass)
+    return np.average(track.xy_mm[during, 0], 0, (sureness / sureness.max()) ** 4)
 
 
 def _extras(kind: str, piece: Piece, times_s: Array, shares: Array) -> dict[str, Any]:

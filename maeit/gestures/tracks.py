@@ -81,9 +81,9 @@ def find_tracks(sighting: Sighting) -> list[Track]:
     places = plane.place(np.arange(len(moments)), moments["pads"]["view_xy"][:, :, 0])
     chains: list[list[tuple[int, int]]] = []
     active: list[list[tuple[int, int]]] = []
-    for i in np.flatnonzero(heats.any(1)):
+    for i in np.flatnonzero(heats.any(1)).tolist():
         active = [chain for chain in active if times[i] - times[chain[-1][0]] <= _LONGEST_GAP_S]
-        free, offers = set(np.flatnonzero(heats[i])), []
+        free, offers = set(np.flatnonzero(heats[i]).tolist()), []
         for c, chain in enumerate(active):
             gap_s = times[i] - times[chain[-1][0]]
             for hand in free:

@@ -12,7 +12,7 @@ _AROUND = np.ones((3, 3), np.uint8)
 
 def clear_of(mask: Array) -> Array:
     """1 in the cells that are surely not hand."""
-    return np.float32(cv2.dilate(mask, _AROUND) < 0.25)
+    return (cv2.dilate(mask, _AROUND) < 0.25).astype(np.float32)
 
 
 class ScreenMemory:

@@ -24,4 +24,4 @@ HEAT, OFFSET, NEARNESS, BACKWARD, LOG_RULER = 0, slice(1, 3), 3, slice(4, 6), 6
 """Within `TIP` and `THUMB`: is a pad here, where exactly, how near the glass, where is its finger, how large."""
 HAND_CHANNELS = 15
 FINGER_RULER_MM = 10.0
-"""The network gives the length in cells of this many mm at a fingertip, which makes motion comparable across devices."""
+"""The network gives this length at a fingertip in cells, which makes motion comparable across devices."""

@@ -8,9 +8,9 @@ import numpy as np
 
 from maeit.arrays import Array, Image
 from maeit.geometry import heading, similarity, size_of, warp
+from maeit.pen import Pen, disc, rounded
 from maeit.studio.assets import Assets, Page
 from maeit.studio.chance import Dice
-from maeit.pen import Pen, disc, rounded
 from maeit.studio.tester import Touch
 
 Paint = Callable[[Image, float], Image]
@@ -68,7 +68,8 @@ class App:
         elif dice.chance(0.12):
             dice.pick([self._turn_page, self._change_part])(after_s)
         else:
-            dice.pick([self._scroll, self._scroll, self._drag_knob])(touch, path[:, 0])
+            flung = np.linalg.norm(touch.path_mm[-1] - touch.path_mm[-3]) > 0.3  # people bring a slider to rest
+            (self._scroll if dice.chance(0.95 if flung else 0.5) else self._drag_knob)(touch, path[:, 0])
 
     def draw(self, time_s: float) -> Image:
         self._effects.sort(key=lambda effect: effect.start_s)
@@ -86,7 +87,8 @@ class App:
         dice, mm = self._dice, self._px_per_mm.mean()
         under = self._controls[((self._controls[:, :2] < point) & (point < self._controls[:, 2:])).all(1)]
         box = min(under, key=lambda box: np.prod(box[2:] - box[:2]), default=self._box_near(point))
-        ripple, ink = dice.spread(60, 500) * mm * dice.chance(0.45), dice.pick([0, 128, 128, 255, dice.colour()])
+        ripple = dice.spread(60, 500) * mm * dice.chance(0.45)
+        ink = dice.colour() if dice.chance(0.2) else dice.pick([0, 128, 128, 255])
         strength, fade_s, rise_s = dice.spread(0.06, 0.6), dice.spread(0.02, 0.5), dice.spread(0.01, 0.15)
         start_s = touch.start_s + self._lag_s + dice.pick([0, 0, 0.06])
         lift_s = max(touch.end_s + self._lag_s, start_s + 0.05)

@@ -10,8 +10,8 @@ import numpy as np
 
 from maeit.arrays import Array, Image
 from maeit.errors import InputError
-from maeit.studio.chance import Dice
 from maeit.photo import read_photo
+from maeit.studio.chance import Dice
 
 BUNDLED_SCREENS = Path(__file__).with_name("screens")
 

@@ -27,7 +27,7 @@ class Dice(np.random.Generator):
         return 1 if self.chance(0.5) else -1
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.integers(len(options))]
+        return options[int(self.integers(len(options)))]
 
     def weighted(self, weights: dict[T, float]) -> T:
         shares = np.cumsum(list(weights.values()))

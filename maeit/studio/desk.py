@@ -5,9 +5,9 @@ import numpy as np
 
 from maeit.arrays import Array, Image
 from maeit.geometry import project, similarity, size_of, warp
+from maeit.pen import Pen, disc, rounded
 from maeit.studio.assets import Assets
 from maeit.studio.chance import Dice
-from maeit.pen import Pen, disc, rounded
 
 
 def draw_desk(dice: Dice, assets: Assets, size: tuple[int, int]) -> Image:

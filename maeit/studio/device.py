@@ -5,9 +5,9 @@ import numpy as np
 
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import homography, project, rectangle, size_of, warp
+from maeit.pen import Pen, disc, rounded
 from maeit.studio.assets import Page
 from maeit.studio.chance import Dice
-from maeit.pen import Pen, disc, rounded
 
 _DIAGONAL_MM = {"phone": (100, 175), "tablet": (190, 310), "dashboard": (170, 320), "small": (45, 115)}
 

@@ -47,7 +47,7 @@ class Motion:
         path = np.concatenate(self._strokes)
         drift = dice.wander(len(path), RATE_HZ * dice.uniform(0.1, 0.35) / self.tempo, 3) * dice.spread(0.25, 2.6)
         tremor = (
-            dice.wander(len(path), RATE_HZ * dice.uniform(0.016, 0.035) / self.tempo, 3) * dice.uniform(0.1, 0.65) ** 2
+            dice.wander(len(path), RATE_HZ * dice.uniform(0.016, 0.035) / self.tempo, 3) * dice.uniform(0.12, 0.72) ** 2
         )
         aloft = np.tanh(path[:, 2:3].clip(0) / 3)
         path[:, :3] += (drift * np.tanh(path[:, 2:3].clip(0) / 7) + tremor * aloft) * [1, 1, 0.7]

@@ -50,7 +50,8 @@ def homemade(dice: Dice, assets: Assets, page: Page) -> Page:
             corner = step * cell + [0, top]
             Pen(image).fill(rounded([*corner + 3, *corner + step - 3], dice.pick([0, 8])), dice.pick(colours))
             if dice.chance(0.7):
-                write(*corner + step * [0.25, 0.62], min(step[1] * 0.4, 26), int(max(2, step[0] / 28)))
+                x, y = corner + step * [0.25, 0.62]
+                write(x, y, min(step[1] * 0.4, 26), int(max(2, step[0] / 28)))
     for _ in range(dice.integers(1, 4)):
         x, y, text_px = dice.uniform(0, 0.4) * width, dice.uniform(0.08, 0.95) * height, dice.spread(12, 42)
         for line in range(dice.pick([1, 1, 2, 3, 4])):

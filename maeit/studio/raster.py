@@ -119,8 +119,8 @@ def compose(
     """Stacks the layers. `cast` holds the hands' reflection (RGB) and shadow; `on_glass` dims that on the display."""
     out = np.empty(backdrop.shape, np.uint8)
     full = np.float32(1 / 255)
-    for y in range(out.shape[0]):
-        for x in range(out.shape[1]):
+    for y in range(backdrop.shape[0]):
+        for x in range(backdrop.shape[1]):
             solid, lit, shadow = body[y, x, 3] * full, screen[y, x, 3] * full, cast[y, x, 3] * full
             light = 1 - shadow * (1 + lit * np.float32(on_glass - 1))
             clear = 1 - hands[y, x, 3] * full

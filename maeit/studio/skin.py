@@ -79,7 +79,7 @@ class Skin:
         self._albedo = np.column_stack([albedo, np.tile(nail_colour, (len(rest), 1))]).astype("f4")
         self._albedo *= np.tile(light.tint, 2).astype("f4") * dice.uniform(0.85, 1.1)
         self._fixed = np.column_stack([nail, u, v, creases, grain]).astype("f4")
-        self._shine = dice.uniform(0, 45) * light.tint.mean() * np.float32([1, 1, 1, 1.8, 1.8, 1.8])
+        self._shine = dice.uniform(0, 45) * light.tint.mean() * np.repeat([1, 1.8], 3)
         self._rim, self._blood = dice.uniform(0, 0.5), np.tile(1 + dice.uniform(0, 0.35) * np.array([-1, 0.3, 0.6]), 2)
         self._glow, self._hollows = dice.uniform(0, 0.25), dice.uniform(0, 1.3)
         self.mean_colour = colour * light.tint
@@ -89,7 +89,7 @@ class Skin:
         points, normals = placed.hand.surface(placed.bones)
         normals, light = unit(normals), self._light
         eye = np.float32(-unit(camera[2, :3]))
-        facing = normals @ np.float32([*light.towards, unit(light.towards[0] + eye), eye]).T
+        facing = normals @ np.array([*light.towards, unit(light.towards[0] + eye), eye], "f4").T
         diffuse = np.maximum(facing[:, :2] + 0.25, 0) @ np.float32(light.strengths / 1.25)
         lit = (diffuse + light.ambient * (0.8 + 0.2 * normals[:, 2])) * (1 - self._rim * (1 - abs(facing[:, 3])) ** 2)
         colours = self._albedo * np.exp(np.log(lit)[:, None] * np.float32(self._blood))

@@ -7,6 +7,7 @@ import numpy as np
 
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import diagonal, heading, project, similarity, size_of, warp
+from maeit.pen import Pen, rounded
 from maeit.studio.assets import Assets, Page
 from maeit.studio.camera import Sensor, aim_camera, random_roll
 from maeit.studio.chance import Dice
@@ -14,7 +15,6 @@ from maeit.studio.desk import draw_desk, write_caption
 from maeit.studio.device import Device
 from maeit.studio.grip import Grip, Placed, choose_grip
 from maeit.studio.hand import THUMB
-from maeit.pen import Pen, rounded
 from maeit.studio.raster import compose, rasterise
 from maeit.studio.skin import Light, Skin
 
@@ -154,7 +154,7 @@ class Stage:
     def _cast(self, points: Array, faces: Array, cast: Array) -> None:
         """Draws the hand's reflection and shadow, both sharper where it is near the glass."""
         small = np.diag([1 / _COARSE, 1 / _COARSE, 1]) @ self.camera
-        below = points * np.float32([1, 1, -1])
+        below = points * np.array([1, 1, -1], np.float32)
         lamp = self._light.towards[0]
         flatten = np.array([[1, 0, lamp[0] / lamp[2], 0], [0, 1, lamp[1] / lamp[2], 0], [0, 0, 0, 0], [0, 0, 0, 1]])
         height = -rasterise(below, faces, small @ flatten, *size_of(cast))[2]

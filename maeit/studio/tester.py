@@ -132,7 +132,7 @@ class Tester:
         start_s, parts = self._motion.now_s, [self._motion.here[None]]
         dwell_s = dice.pick([0.02, 0.08, 0.3])
         parts.append(self._slide(0, dice.uniform(0, dwell_s)))
-        for share in dice.pick([[1], [1], [1], [1], [0.6, 0.4]]):
+        for share in [1.0] if dice.chance(0.8) else [0.6, 0.4]:
             parts.append(self._slide(_xyz(travel * share), dice.spread(0.28, 1.3), skew=dice.uniform(-0.3, 0.6)))
         parts.append(self._slide(0, dice.uniform(0, dwell_s)))
         self._note(Touch("swipe", start_s, np.concatenate(parts)))

@@ -71,7 +71,7 @@ def hands_lesson(network: nn.Module, pool: Pool, dice: Dice, number: int) -> Los
 
     errors = bce(maps[:, layout.HAND_MASK], avg_pool2d(masks[:, None], STRIDE)[:, 0], reduction="none")
     losses = {"mask": 4 * _mean(errors.mean((1, 2)), to_tensor(labels["masked"], pool.device))}
-    cells = cell_centres(*maps.shape[2:], STRIDE, pool.device).permute(2, 0, 1)
+    cells = cell_centres(maps.shape[2], maps.shape[3], STRIDE, pool.device).permute(2, 0, 1)
     for name, channels, weight in (("tips", layout.TIP, 1), ("thumbs", layout.THUMB, 0.6)):
         marks, out = labels[name], maps[:, channels]
         pads = _mapped(to_crop, marks[..., :2])
@@ -118,7 +118,7 @@ def display_lesson(network: nn.Module, pool: Pool, dice: Dice, number: int) -> L
 
     rolled = np.take_along_axis(quads, ((np.arange(4) - turns[:, None]) % 4)[..., None], 1)
     corners = to_tensor(_mapped(to_crop, rolled).clip(-2e3, 2e3), pool.device)[..., None, None]
-    offsets = cell_centres(*maps.shape[2:], STRIDE, pool.device).permute(2, 0, 1) - corners
+    offsets = cell_centres(maps.shape[2], maps.shape[3], STRIDE, pool.device).permute(2, 0, 1) - corners
     along = nn.functional.normalize(corners.roll(-1, 1) - corners, dim=2)
     inside = ((along[:, :, 0] * offsets[:, :, 1] - along[:, :, 1] * offsets[:, :, 0]).amin(1) / STRIDE + 0.5).clamp(
         0, 1

@@ -52,8 +52,8 @@ def export_hands(path: Path, seed: int = 0) -> None:
     weights = smooth @ (weights / weights.sum(1, keepdims=True).clip(1e-6))[kept]
     np.savez_compressed(
         path,
-        vertices=np.float16(vertices),
-        joints=np.float32(joints),
+        vertices=np.array(vertices, np.float16),
+        joints=np.array(joints, np.float32),
         faces=faces.astype(np.uint16),
         weights=np.float16(weights),
         nail=np.float16(smooth @ nail[kept] / 255),

@@ -10,6 +10,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+import torch
+
 from maeit import engine
 from maeit.errors import InputError
 from maeit.evaluation import find_labels, load_labels
@@ -19,15 +21,17 @@ from maeit.studio.assets import Assets
 from maeit.studio.chance import Dice
 from maeit.studio.pages import render_pages
 from maeit.studio.recording import render_set
+from maeit.training.clips import cut_clips, train_clips
 from maeit.training.cutouts import render_with_cutouts, with_mask
 from maeit.training.examples import Example, load_examples, make_examples, observe_recording
 from maeit.training.fitting import save_weights
 from maeit.training.frame_networks import Backbone
 from maeit.training.frames import export_frames, train_frames
-from maeit.training.gestures import cut_clips, train_clips, train_touches
+from maeit.training.gesture_networks import ClipClassifier, TouchNetwork
 from maeit.training.real import labelled_stills, ti1k_stills
 from maeit.training.sketch import sketch
 from maeit.training.still_store import INDEX, load_stills, save_stills
+from maeit.training.touches import export_touches, train_touches
 
 log = logging.getLogger(__name__)
 FRAME_NETWORKS, GESTURE_NETWORKS = ("detector", "display", "hands"), ("touches", "clips")
@@ -36,7 +40,7 @@ PAGES = 2400
 FRAME_ROUNDS = (1340, 1500)
 RECORDINGS, RECORDING_PX, RECORDING_S = 900, (400, 400), 12
 SKETCHES = 3000
-TOUCH_ROUNDS, CLIP_ROUNDS = 20000, 4000
+TOUCH_MEMBERS, TOUCH_ROUNDS, CLIP_ROUNDS = 3, 4000, 1500
 
 
 @dataclass(frozen=True)
@@ -120,13 +124,16 @@ class Recipe:
                 run_all(partial(_sketched_examples, assets), range(self._scaled(SKETCHES))),
             )
             examples = [example for found in jobs for example in found]
-            _once(
-                trained / "touches.onnx",
-                lambda: train_touches(examples, trained / "touches.pt", self._scaled(TOUCH_ROUNDS), 0),
-            )
+            members = [trained / f"touches{seed}.pt" for seed in range(TOUCH_MEMBERS)]
+            for seed, member in enumerate(members):
+                torch.manual_seed(seed)
+                _once(
+                    member, partial(train_touches, TouchNetwork(), examples, member, self._scaled(TOUCH_ROUNDS), seed)
+                )
+            export_touches(members, trained / "touches.onnx")
             _copy(trained, made, ["touches"])
             clips = [clip for i, example in enumerate(examples) for clip in cut_clips(example, Dice(i))]
-            train_clips(clips, trained / "clips.pt", self._scaled(CLIP_ROUNDS), 0, width=self.clip_width)
+            train_clips(ClipClassifier(self.clip_width), clips, trained / "clips.pt", self._scaled(CLIP_ROUNDS), 0)
         _copy(trained, made, GESTURE_NETWORKS)
 
 

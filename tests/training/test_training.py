@@ -1,0 +1,73 @@
+"""Making examples needs no torch. The tests that train run where the train extra is installed."""
+
+import numpy as np
+import pytest
+
+from maeit import engine
+from maeit.gestures.touches import ACTIVE, KINDS, find_pieces, kind_of
+from maeit.studio.assets import Assets
+from maeit.training.examples import make_examples
+from maeit.training.sketch import sketch
+
+
+@pytest.fixture(scope="module")
+def examples():
+    sketches = [sketch(seed, Assets()) for seed in range(900_000, 900_006)]
+    return [example for labels, sighting in sketches for example in make_examples(labels, [sighting])]
+
+
+def test_targets_mark_each_step_with_its_kind(examples):
+    assert sum(len(example.steps) for example in examples) > 30
+    for example in examples:
+        targets = example.targets()
+        for step in example.steps:
+            middle = abs(example.signals.times_s - (step.start_s + step.end_s) / 2).argmin()
+            assert (targets[ACTIVE, middle], KINDS[int(targets[4, middle])]) == (1, kind_of(step.gesture))
+
+
+def test_the_shipped_touch_network_proposes_the_steps_of_unseen_sketches(examples):
+    """Fails when the signals change meaning and the networks are not trained again."""
+    found = []
+    for example in examples:
+        pieces = [piece for piece in find_pieces(example.signals) if piece.contact > 0.5]
+        found += [any(abs(piece.start_s - step.start_s) < 0.15 for piece in pieces) for step in example.steps]
+    assert np.mean(found) > 0.85
+
+
+def test_training_resumes_from_its_checkpoint(tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    from maeit.training import fitting
+
+    monkeypatch.setattr(fitting, "_SAVE_EVERY_S", 0)
+    calls = []
+
+    def course(stop_at):
+        network = torch.nn.Linear(1, 1)
+
+        def lesson(_):
+            calls.append(1)
+            if len(calls) == stop_at:
+                raise KeyboardInterrupt
+            return {"miss": (network.bias - 3).square().sum()}
+
+        return fitting.Course(tmp_path / "line.pt", network, lesson, 0.3)
+
+    with pytest.raises(KeyboardInterrupt):
+        fitting.fit([course(151)], 200, 0)
+    fitting.fit([course(None)], 200, 0)
+    assert len(calls) == 201
+    assert torch.load(tmp_path / "line.pt")["bias"].item() == pytest.approx(3, abs=0.1)
+    assert [path.name for path in tmp_path.iterdir()] == ["line.pt"]
+
+
+def test_an_exported_network_answers_as_it_did_in_training_at_another_size(tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    from maeit.training.export import FromImage, export
+    from maeit.training.frame_networks import Detector
+
+    network, image = FromImage(Detector()).eval(), np.random.default_rng(0).integers(0, 256, (96, 160, 3), np.uint8)
+    export(network, tmp_path / "detector.onnx", {"image": torch.zeros(1, 64, 64, 3, dtype=torch.uint8)}, [1, 2])
+    monkeypatch.setenv("MAEIT_WEIGHTS", str(tmp_path))
+    assert engine.run("detector", image) == pytest.approx(
+        network(torch.tensor(image[None]))[0].detach().numpy(), abs=0.2
+    )
