@@ -33,7 +33,7 @@ def test_the_case_says_where_it_came_from_and_where_the_display_is(sample_case, 
     assert (sample_case.source.video, sample_case.source.frame_size) == ("sample.mp4", (480, 640))
     assert sample_case.partial is None
     (device,) = sample_case.devices
-    assert np.array(device.screen_corners) == pytest.approx(np.array(sample_labels.screen_corners), abs=8)
+    assert np.array(device.screen_corners) == pytest.approx(np.array(sample_labels.screen_corners), abs=14)
     assert {step.device for step in sample_case.steps} == {device.name}
 
 

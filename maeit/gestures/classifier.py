@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy.special import log_softmax, logsumexp, softmax
 
 from maeit import engine
 from maeit.arrays import Array
@@ -10,6 +9,7 @@ from maeit.case import GESTURES
 from maeit.geometry import project, similarity, warp
 from maeit.gestures.signals import RATE_HZ, Signals
 from maeit.gestures.touches import KINDS, Piece, kind_of
+from maeit.odds import log_softmax, softmax
 from maeit.scene.layout import STRIDE
 
 CLASSES = (*GESTURES, "no_touch")
@@ -51,7 +51,7 @@ def judge(piece: Piece) -> tuple[Array, Array]:
     """The fused probabilities and the classifier's own, in the order of `KINDS` and then no touch."""
     classes = log_softmax(engine.run("clips", *cut_clip(piece.signals, piece.start_s, piece.end_s)))
     by_clip = np.array(
-        [*(logsumexp(classes[:-1][np.equal(_KIND_OF_CLASS, k)]) for k in range(len(KINDS))), classes[-1]]
+        [*(np.logaddexp.reduce(classes[:-1][np.equal(_KIND_OF_CLASS, k)]) for k in range(len(KINDS))), classes[-1]]
     )
     contact = np.clip(piece.contact, 0.01, 0.99)
     by_track = np.append(piece.kinds + np.log(contact), np.log(1 - contact))

@@ -21,13 +21,13 @@ def pinch_path(signals: Signals, kind: str, times_s: Array) -> Array:
 def _steady_thumb(signals: Signals, times_s: Array, thumb_mm: Array) -> Array:
     """Keeps to the surest unbroken stretch of the thumb's track."""
     track = signals.track
-    heat = track.pads["heat"][:, 1]
-    seen = (heat > 0) & (track.times_s > times_s[0] - 0.05) & (track.times_s < times_s[-1] + 0.05)
-    if not seen.any():
+    near = track.between(times_s[0] - 0.05, times_s[-1] + 0.05)
+    seen = near.start + np.flatnonzero(track.pads["heat"][near, 1])
+    if len(seen) == 0:
         return thumb_mm
-    xy, flow = track.xy_mm[seen, 1], track.vectors_mm("flow_px")[seen, 1]
+    xy, flow = track.xy_mm[seen, 1], track.flow_mm[seen, 1]
     stretch = np.cumsum(np.linalg.norm(np.diff(xy, axis=0, prepend=xy[:1]) - flow, axis=1) > _JUMP_MM)
-    surest = stretch == np.bincount(stretch, heat[seen] ** 2).argmax()
+    surest = stretch == np.bincount(stretch, track.pads["heat"][seen, 1] ** 2).argmax()
     return np.column_stack([np.interp(times_s, track.times_s[seen][surest], axis) for axis in xy[surest].T])
 
 

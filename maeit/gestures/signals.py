@@ -5,8 +5,8 @@ Motion is in mm per sample, ahead of and beside the finger, so that it reads ali
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from maeit.arrays import Array
 from maeit.geometry import unit
@@ -34,6 +34,9 @@ class Signals:
     def __getitem__(self, name: str) -> Array:
         return self.values[NAMES.index(name)]
 
+    def between(self, start_s: float, end_s: float) -> slice:
+        return slice(*np.searchsorted(self.times_s, [start_s, end_s]))
+
 
 def measure(track: Track) -> Signals:
     plane, moments = track.plane, track.plane.sighting.moments
@@ -60,9 +63,9 @@ def measure(track: Track) -> Signals:
     pads, places = filled(track.pads), track.at(times) @ np.array([1, 1j])
     seen = pads["heat"] > 0
     backward = filled(unit(track.vectors_mm("backward")[:, 0]) * track.pads["heat"][:, :1])
-    ahead = -unit(gaussian_filter1d(backward, 4, axis=0) + 1e-4 * backward.mean(0)) @ np.array([1, 1j])
+    ahead = -unit(cv2.GaussianBlur(backward, (1, 33), 0, sigmaY=4) + 1e-4 * backward.mean(0)) @ np.array([1, 1j])
     pointing = np.interp(times, times[own], np.unwrap(np.angle(backward[own] @ np.array([1, 1j]))))
-    flow = filled(track.vectors_mm("flow_px")) @ np.array([1, 1j]) * seen * ahead.conj()[:, None]
+    flow = filled(track.flow_mm) @ np.array([1, 1j]) * seen * ahead.conj()[:, None]
     step = np.diff(places[:, 0], prepend=places[0, 0]) * ahead.conj()
     line = (places[:, 0] - places[:, 1]) * seen[:, 1]
     apart = (flow[:, 0] - flow[:, 1]) * ahead * np.exp(-1j * np.angle(line)) * seen[:, 1]

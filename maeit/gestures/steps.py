@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.signal import find_peaks
 
 from maeit.arrays import Array
 from maeit.case import Evidence, GestureStep
@@ -81,11 +80,9 @@ def make_step(verdict: Verdict, device: str) -> GestureStep:
 def _press_point(piece: Piece) -> Array:
     """Where the finger was in the frames that most surely show it down: a frame later it may be far away."""
     track = piece.signals.track
-    middle_s = (piece.start_s + piece.end_s) / 2
-    off_s = abs(track.times_s - middle_s)
-    during = off_s <= max(piece.end_s - middle_s + 1 / RATE_HZ, off_s.min())
+    during = track.between(piece.start_s - 1 / RATE_HZ, piece.end_s + 1 / RATE_HZ)
     sureness = np.interp(track.times_s[during], piece.signals.times_s, piece.on_glass)
-    return np.average(track.xy_mm[during, 0], 0, (sureness / sureness.max()) ** 4)
+    return np.average(track.xy_mm[during, 0], 0, (sureness + 1e-3) ** 4)
 
 
 def _extras(kind: str, piece: Piece, times_s: Array, shares: Array) -> dict[str, Any]:
@@ -93,9 +90,8 @@ def _extras(kind: str, piece: Piece, times_s: Array, shares: Array) -> dict[str,
     lasted_s = piece.end_s - piece.start_s
     if kind == "double_tap":
         glass = np.interp(times_s, piece.signals.times_s, piece.on_glass)
-        _, dips = find_peaks(-glass, width=0)
-        width = dips["widths"][dips["prominences"].argmax()] / (len(glass) - 1) if len(dips["widths"]) else 0
-        pause_s = lasted_s * float(np.clip(width, 1 / 3, 0.7))
+        rim = np.minimum(np.maximum.accumulate(glass), np.maximum.accumulate(glass[::-1])[::-1])
+        pause_s = lasted_s * float(np.clip(np.mean(glass < 0.6 * rim), 1 / 3, 0.7))
         return {"taps": 2, "pause_s": round(pause_s, 3), "press_s": round((lasted_s - pause_s) / 2, 3)}
     if kind in ("tap", "long_press"):
         return {"press_s": round(lasted_s, 3)}
@@ -111,6 +107,8 @@ def _confidence(verdict: Verdict, kind: str, path_mm: Array) -> tuple[float, str
     rival = [*(f"a {name.replace('_', ' ')}" for name in KINDS), "no touch"][int(others.argmax())]
     if confidence < SURE:
         return confidence, f"may be {rival}"
+    if (upright := verdict.piece.signals.track.plane.sighting.upright) < SURE:
+        return confidence * upright, "it is unclear which way is up on the display"
     lesser, greater = np.sort(np.abs(path_mm[-1, 0] - path_mm[0, 0]))
     if kind == "swipe" and lesser > _DIAGONAL * greater:
         return confidence * 0.7, "the swipe is nearly diagonal"
@@ -123,6 +121,6 @@ def _confidence(verdict: Verdict, kind: str, path_mm: Array) -> tuple[float, str
 
 def _screen_answer(piece: Piece) -> float:
     signals = piece.signals
-    during = (signals.times_s >= piece.start_s) & (signals.times_s <= piece.end_s + _ANSWER_S)
+    during = signals.between(piece.start_s, piece.end_s + _ANSWER_S)
     levels = max(signals["change peak"][during].max(initial=0), 10 * signals["change all"][during].max(initial=0))
     return float(1 - np.exp(-levels / _ANSWER_LEVELS))

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.signal import find_peaks
-from scipy.special import expit, log_softmax
 
 from maeit import engine
 from maeit.arrays import Array
 from maeit.gestures.signals import RATE_HZ, Signals
+from maeit.odds import log_softmax, sigmoid
 
 KINDS = ("tap", "double_tap", "long_press", "swipe", "rotate", "zoom")
 ACTIVE, CONTACT, DOWN, UP, KIND = 0, 1, 2, 3, slice(4, 4 + len(KINDS))
@@ -39,7 +38,7 @@ def kind_of(gesture: str) -> str:
 
 def find_pieces(signals: Signals) -> list[Piece]:
     logits = engine.run("touches", signals.values)
-    active, contact, down, up = expit(logits[: KIND.start])
+    active, contact, down, up = sigmoid(logits[: KIND.start].astype(float))
     kinds = log_softmax(logits[KIND], axis=0)
     pieces = []
     for first, last in _spans(active, down, up, np.exp(kinds[0])):
@@ -58,12 +57,26 @@ def _spans(active: Array, down: Array, up: Array, tap: Array) -> list[tuple[int,
     spans: list[tuple[int, int]] = []
     for first, last in runs:
         cuts = [first]
-        for dip in find_peaks(-np.log(active[first:last]), prominence=-np.log(1 - _DIP))[0] + first:
+        for dip in _dips(active[first:last]) + first:
             lifts = up[max(dip - 5, 0) : dip + 1].sum() * down[dip : dip + 6].sum()
             if tap[max(dip - 3, first) : min(dip + 4, last)].max() > 0.5 or lifts > 0.5:
                 cuts.append(dip)
         spans += pairwise([*cuts, last])
     return spans
+
+
+def _dips(active: Array) -> Array:
+    """The bottom of each valley that is `_DIP` deep on both sides."""
+    dips, peak, low = [], 0.0, 0
+    for i, level in enumerate(active):
+        if active[low] < (1 - _DIP) * min(peak, level):
+            dips.append(low)
+            peak = 0
+        if level > peak:
+            peak, low = level, i
+        elif level < active[low]:
+            low = i
+    return np.array(dips, int)
 
 
 def _edges(active: Array, times_s: Array) -> tuple[float, float]:

@@ -64,14 +64,25 @@ class Track:
     def vectors_mm(self, field: str) -> Array:
         return self.xy_mm - self.plane.place(self.indices, self.pads["view_xy"] - self.pads[field])
 
+    @cached_property
+    def flow_mm(self) -> Array:
+        return self.vectors_mm("flow_px")
+
     def at(self, times_s: Array) -> Array:
         """Times x (finger, thumb) x 2. Gaps are bridged; a thumb that is never seen lies on the finger."""
-        places = np.empty((len(times_s), 2, 2))
-        for digit, axis in np.ndindex(2, 2):
-            source = digit if self.pads["heat"][:, digit].any() else 0
-            seen = self.pads["heat"][:, source] > 0
-            places[:, digit, axis] = np.interp(times_s, self.times_s[seen], self.xy_mm[seen, source, axis])
-        return places
+        return np.array([[np.interp(times_s, known_s, axis) for axis in xy] for known_s, xy in self._seen]).transpose(
+            2, 0, 1
+        )
+
+    def between(self, start_s: float, end_s: float) -> slice:
+        """The track's moments in that time, or else the nearest one."""
+        first, last = np.searchsorted(self.times_s, [start_s, end_s])
+        return slice(min(first, len(self.times_s) - 1), max(last, first + 1))
+
+    @cached_property
+    def _seen(self) -> list[tuple[Array, Array]]:
+        seen = self.pads["heat"] > 0
+        return [(self.times_s[seen[:, d]], self.xy_mm[seen[:, d], d].T.copy()) for d in (0, int(seen[:, 1].any()))]
 
 
 def find_tracks(sighting: Sighting) -> list[Track]:

@@ -9,10 +9,10 @@ from typing import Any
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from maeit import engine
 from maeit.arrays import Array, Image
+from maeit.odds import sigmoid
 from maeit.scene.layout import DETECTOR_PX, DEVICE, HAND, SIZE_STEP
 
 _CANDIDATE_SCORE = 0.12
@@ -42,7 +42,7 @@ def detect(image: Image, scale: float = 1.0, side_px: int = DETECTOR_PX) -> Dete
 
 def _fuse(cells: Array, size: Array) -> list[Array]:
     extent = np.tile(size, 2)
-    boxes, scores = (cells[:, :4] / extent).clip(0, 1), expit(cells[:, 4])
+    boxes, scores = (cells[:, :4] / extent).clip(0, 1), sigmoid(cells[:, 4])
     scores *= (boxes[:, 2:] > boxes[:, :2]).all(1)
     best = [i for i in np.argsort(-scores)[:_MOST_CANDIDATES] if scores[i] > _CANDIDATE_SCORE]
     fused, sureness, _ = _fusion()(

@@ -4,18 +4,21 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
+from numpy.typing import ArrayLike
 
 from maeit import engine
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import diagonal, grown, homography, project, rectangle, sides, turns_between, warp
+from maeit.odds import log_softmax, sigmoid, softmax
 from maeit.scene import layout
 from maeit.scene.detector import detect
 from maeit.scene.layout import DISPLAY_PX, STRIDE
 
 PRESENT = 0.5
 """The least belief at which a display counts as seen."""
-_TURN_PRIOR = np.log([0.62, 0.17, 0.04, 0.17])  # of content turned clockwise in the frame by 0 to 3 quarters
+_TURN_PRIOR = np.log([0.74, 0.12, 0.02, 0.12])  # of content turned clockwise in the frame by 0 to 3 quarters
+_CONTENT_UP = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])  # for each choice of top left
+_VOTE_WEIGHT, _FROM_ABOVE_PENALTY = 1.3, 2.5
 _LEAST_SIDE_PX = 12
 _CELLS = np.arange(DISPLAY_PX // STRIDE) * STRIDE + (STRIDE - 1) / 2
 _CROP = rectangle(0, 0, DISPLAY_PX, DISPLAY_PX)
@@ -41,15 +44,22 @@ def find_display(image: Image) -> Quad | None:
             main = max(fixes, key=lambda fix: fix.present * diagonal(fix.corners))
             looks = [look for turns in range(4) if (look := refine(small, 1, main.corners, turns))] or [main]
             corners = np.median([look.corners for look in looks], 0)
-            return np.roll(corners, -top_left(corners, [look.top_left for look in looks]), 0) / shrink
+            return np.roll(corners, -top_left_odds(corners, [look.top_left for look in looks]).argmax(), 0) / shrink
     return None
 
 
-def top_left(corners: Quad, votes: list[Array]) -> int:
-    """Which corner is the content's top left."""
+def top_left_odds(corners: Quad, votes: list[Array], towards_arm: ArrayLike = (0, 0)) -> Array:
+    """For each corner, the probability that it is the content's top left.
+
+    Beside the network's votes: cameras are mostly held upright, and people seldom reach in over a display's top.
+    `towards_arm` is the fingers' mean direction, with x from the first corner to the second.
+    """
     centre = corners.mean(0)
     as_framed = turns_between(corners, rectangle(*centre - 1, *centre + 1))
-    return int(np.argmax(np.mean(votes, 0) * min(len(votes), 2) + np.roll(_TURN_PRIOR, as_framed)))
+    from_above = (_CONTENT_UP @ np.asarray(towards_arm)).clip(0)
+    return softmax(
+        _VOTE_WEIGHT * np.mean(votes, 0) + np.roll(_TURN_PRIOR, as_framed) - _FROM_ABOVE_PENALTY * from_above
+    )
 
 
 def fix_in_box(image: Image, scale: float, box: Array) -> Fix | None:
@@ -74,9 +84,9 @@ def refine(image: Image, scale: float, guess: Quad, turns: int = 0) -> Fix | Non
     places = along @ _CELLS
     spread = np.sqrt((along @ _CELLS**2 - places**2).sum(1).clip(1)) / DISPLAY_PX * (1 + 2 * layout.DISPLAY_MARGIN)
     corners = np.roll(project(to_frame, places), -turns, 0)
-    inside = expit(maps[layout.DISPLAY_MASK])
+    inside = sigmoid(maps[layout.DISPLAY_MASK])
     votes = log_softmax((maps[layout.DISPLAY_TURNS] * inside).sum((1, 2)) / (inside.sum() + 1))
-    present = float(expit(maps[layout.DISPLAY_PRESENT].mean()))
+    present = float(sigmoid(maps[layout.DISPLAY_PRESENT].mean()))
     return Fix(corners, present, np.roll(spread, -turns), np.roll(votes, -turns)) if _plausible(corners) else None
 
 

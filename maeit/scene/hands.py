@@ -2,11 +2,11 @@
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from maeit import engine
 from maeit.arrays import Array
 from maeit.geometry import project, similarity, size_of, unit
+from maeit.odds import sigmoid
 from maeit.scene import layout
 from maeit.scene.alignment import SHIFT_AND_GROW, Template
 from maeit.scene.layout import STRIDE
@@ -33,7 +33,7 @@ _PATCH_MM = 11
 def find_hands(view: View, before: View | None, earlier: Array) -> tuple[Array, Array]:
     """The mask, 0 to 1 per cell, and for each hand its working pad and its thumb. `earlier` are the last view's."""
     maps = engine.run("hands", view.image)
-    mask, pads = expit(maps[layout.HAND_MASK]), np.zeros((MOST_HANDS, 2), PAD)
+    mask, pads = sigmoid(maps[layout.HAND_MASK]), np.zeros((MOST_HANDS, 2), PAD)
     tips = _peaks(maps[layout.TIP])
     partners = np.concatenate([_peaks(maps[layout.THUMB]), tips])  # the other hand's fingertip can stand for a thumb
     for i, tip in enumerate(tips):
@@ -53,7 +53,7 @@ def find_hands(view: View, before: View | None, earlier: Array) -> tuple[Array, 
 
 
 def _peaks(maps: Array) -> Array:
-    heat, found = expit(maps[layout.HEAT]), []
+    heat, found = sigmoid(maps[layout.HEAT]), []
     for _ in range(MOST_HANDS):
         row, column = np.unravel_index(heat.argmax(), heat.shape)
         if heat[row, column] < _LEAST_HEAT:
@@ -68,7 +68,7 @@ def _peaks(maps: Array) -> Array:
         xy = (cell - mean[layout.OFFSET]) * STRIDE + (STRIDE - 1) / 2
         px_per_mm = np.exp(mean[layout.LOG_RULER].clip(0, 3.2)) * STRIDE / layout.FINGER_RULER_MM
         found.append(
-            (xy, heat[row, column], expit(mean[layout.NEARNESS]), unit(mean[layout.BACKWARD]), px_per_mm, 0, 0, 1)
+            (xy, heat[row, column], sigmoid(mean[layout.NEARNESS]), unit(mean[layout.BACKWARD]), px_per_mm, 0, 0, 1)
         )
         cv2.circle(heat, (int(column), int(row)), max(4, round(12 * px_per_mm / STRIDE)), 0, -1)
     return np.array(found, PAD)

@@ -1,10 +1,12 @@
 """One pass over a video: finds the displays in it and follows each."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
+from maeit.arrays import Image
 from maeit.geometry import grown, overlap, rectangle
 from maeit.scene.detector import Detections, detect
 from maeit.scene.display import fix_in_box
@@ -28,17 +30,18 @@ class Scene:
 def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = None) -> Scene:
     """`progress` is told the time of each frame used."""
     watches: list[Watch] = []
-    scene, used_s, detected_s = Scene([], []), -np.inf, -np.inf
-    for frame in frames:
-        if frame.time_s - used_s < _LEAST_GAP_S:
-            continue
-        used_s = frame.time_s
+    scene, detected_s = Scene([], []), -np.inf
+
+    def wanted_scale() -> float:
+        return _scale(max((watch.wanted_scale for watch in watches), default=0.1))
+
+    for frame, ready_scale, image in _read_ahead(frames, wanted_scale):
         if frame.time_s - detected_s >= (_DETECT_EVERY_S if watches else _SEARCH_EVERY_S):
             detected_s = frame.time_s
             scene.detections.append((frame.time_s, _search(frame, watches, len(scene.detections))))
         if watches:
-            scale = _scale(max(watch.wanted_scale for watch in watches))
-            image, hands = frame.rgb(scale), scene.detections[-1][1].hands
+            scale = wanted_scale()
+            image, hands = image if scale == ready_scale else frame.rgb(scale), scene.detections[-1][1].hands
             for watch in watches:
                 hand_near = any(overlap(rectangle(*box), grown(watch.corners, 0.1)) > 0 for box in hands)
                 watch.see(image, scale, frame.time_s, hand_near)
@@ -50,6 +53,21 @@ def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = 
     scene.sightings.extend(watch.finish() for watch in watches)
     scene.sightings.sort(key=lambda sighting: sighting.moments["time_s"][0])
     return scene
+
+
+def _read_ahead(frames: Iterable[Frame], scale: Callable[[], float]) -> Iterator[tuple[Frame, float, Image]]:
+    """The frames worth using, each decoded and scaled on another thread while the last is worked on."""
+    remaining = iter(frames)
+
+    def read(after_s: float, scale: float) -> tuple[Frame, float, Image] | None:
+        frame = next((frame for frame in remaining if frame.time_s - after_s >= _LEAST_GAP_S), None)
+        return (frame, scale, frame.rgb(scale)) if frame else None
+
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(read, -np.inf, scale())
+        while ready := coming.result():
+            coming = reader.submit(read, ready[0].time_s, scale())
+            yield ready
 
 
 def _search(frame: Frame, watches: list[Watch], attempt: int) -> Detections:

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,8 @@ class Sighting:
 
     moments: Array
     packed_maps: list[tuple[tuple[int, ...], bytes]]
-    presence: float
+    presence: float = 1.0  # the belief that this is a display
+    upright: float = 1.0  # the belief that the corners start at the content's top left
 
     def maps(self, index: int) -> Array:
         """The hand's mask (0 to 255) and the screen's change (grey levels), per cell of that moment's view."""
@@ -41,10 +43,14 @@ class Sighting:
         return np.frombuffer(zlib.decompress(packed), np.uint8).reshape(shape)
 
     def index_at(self, time_s: Array | float) -> Array:
-        times = self.moments["time_s"]
-        return np.searchsorted((times[1:] + times[:-1]) / 2, time_s)
+        return np.searchsorted(self._halfway_s, time_s)
 
-    @property
+    @cached_property
+    def _halfway_s(self) -> Array:
+        times = self.moments["time_s"]
+        return (times[1:] + times[:-1]) / 2
+
+    @cached_property
     def aspect(self) -> float:
         width, height = np.median([sides(quad) for quad in self.moments["corners"][::10]], 0)
         return float(width / height)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image, Quad
-from maeit.geometry import project, rectangle, resizing, sides, size_of
+from maeit.geometry import project, rectangle, resizing, sides, similarity, size_of
 from maeit.scene.alignment import AFFINE, SIMILARITY, strongest_edges
 from maeit.scene.layout import SIZE_STEP, STRIDE, VIEW_DISPLAY_PX
 
@@ -87,11 +87,15 @@ def device_motion(shape: ViewShape, before: View, now: View, clear: Array) -> Ar
 
 def content_motion(shape: ViewShape, before: View, now: View, clear: Array) -> Array:
     """How the content moved: x and y in view pixels, growth on a log scale, and turn in radians."""
-    edges = strongest_edges(before.levels[STRIDE], shape.inside * clear, 300)
+    seen = cv2.erode(shape.inside * clear, np.ones((5, 5)))  # the display's own edge is strong, and stays put
+    earlier, later = (cv2.GaussianBlur(view.levels[STRIDE], (3, 3), 0.8) for view in (before, now))
+    edges = strongest_edges(earlier, seen, 300)
     if edges is None:
         return np.zeros(4)
-    found = edges.align(now.levels[STRIDE], np.eye(3), SIMILARITY, rounds=6)
-    if edges.cost(now.levels[STRIDE], found) > 0.8 * edges.cost(now.levels[STRIDE], np.eye(3)):
+    shift, _ = cv2.phaseCorrelate(*((grey - np.average(grey, weights=seen)) * seen for grey in (earlier, later)))
+    guess = min(np.eye(3), similarity(shift=shift), key=lambda guess: edges.cost(later, guess))
+    found = edges.align(later, guess, SIMILARITY, rounds=6)
+    if edges.cost(later, found) > 0.8 * edges.cost(later, np.eye(3)):
         return np.zeros(4)
     centre = shape.corners.mean(0) / STRIDE
     return np.array(

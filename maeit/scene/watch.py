@@ -5,7 +5,7 @@ import numpy as np
 
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import diagonal, homography, project, similarity, size_of, warp
-from maeit.scene.display import PRESENT, Fix, refine, top_left
+from maeit.scene.display import PRESENT, Fix, refine, top_left_odds
 from maeit.scene.hands import MOST_HANDS, PAD, find_hands
 from maeit.scene.layout import STRIDE
 from maeit.scene.sighting import Notebook, Sighting
@@ -16,6 +16,7 @@ _FIX_WINDOW_S = 2.5
 _ADRIFT = 0.035  # the share of the diagonal by which fixes may differ from the view
 _MISSES_TO_LOSE = 3
 _SAME_LEVELS = 3.5  # views whose cells all agree this well show the same
+_STIR_LEVELS, _STIR_VALUES = 12, 18  # a fingertip changes about ten cells, in three colours
 _REPEAT_S = 0.075  # a picture shown again for less than this is padding to a higher frame rate
 
 
@@ -29,6 +30,7 @@ class Watch:
         self._shape = ViewShape(fix.corners)
         self._notebook, self._was_moving = Notebook(self._shape), False
         self._view: View | None = None
+        self._searched: View | None = None
         self._pads, self._mask = np.zeros((MOST_HANDS, 2), PAD), np.zeros_like(self._shape.inside)
 
     @property
@@ -62,8 +64,9 @@ class Watch:
             self.corners, self._pose = project(in_frame, self.corners), in_frame @ self._pose
             view = look()
 
-        if not same or hand_near or self._pads["heat"].any():
+        if hand_near or self._pads["heat"].any() or self._stirred(view):
             self._mask, self._pads = find_hands(view, before, self._pads)
+            self._searched = view
         moment = self._notebook.note(time_s, view, before, self._mask, self._pads)
         moment["to_view"], moment["shake_px"] = self._to_view(), shake_px
         self._poses.append(self._pose)
@@ -93,8 +96,18 @@ class Watch:
         corners = np.array(
             [project(pose, quad) for pose, quad in zip(self._poses, on_device.reshape(-1, 4, 2), strict=True)]
         )
-        moments["corners"] = np.roll(corners, -top_left(corners[0], [fix.top_left for _, _, fix in self._fixes]), 1)
-        return Sighting(moments, self._notebook.packed_maps, float(np.mean([fix.present for _, _, fix in self._fixes])))
+        tips = moments["pads"][:, 0, 0]
+        towards_arm = tips["heat"] @ tips["backward"] / (tips["heat"].sum() + 1)
+        odds = top_left_odds(corners[0], [fix.top_left for _, _, fix in self._fixes], towards_arm)
+        moments["corners"] = np.roll(corners, -odds.argmax(), 1)
+        presence = float(np.mean([fix.present for _, _, fix in self._fixes]))
+        return Sighting(moments, self._notebook.packed_maps, presence, float(odds.max()))
+
+    def _stirred(self, view: View) -> bool:
+        """Whether enough has changed since hands were last sought for a fingertip to have come in."""
+        if self._searched is None:
+            return True
+        return int(np.count_nonzero(cv2.absdiff(view.cells, self._searched.cells) > _STIR_LEVELS)) > _STIR_VALUES
 
     def _take_fix(self, image: Image, scale: float, time_s: float, covered: float) -> None:
         self._fixed_at_s, self._travel_px = time_s, 0.0
@@ -117,6 +130,7 @@ class Watch:
         self._view = View(warp(self._view.image, move, self._shape.size, cv2.BORDER_REPLICATE))
         self._mask = warp(self._mask, to_cells @ move @ np.linalg.inv(to_cells), size_of(self._shape.inside))
         self._pads["view_xy"] = project(move, self._pads["view_xy"])
+        self._searched = None
         self._notebook.reframe(self._shape, self._mask)
 
     def _to_view(self) -> Array:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from maeit import engine
 from maeit.arrays import Array
 from maeit.geometry import bounds, diagonal, project, similarity, size_of, warp
+from maeit.odds import sigmoid
 from maeit.scene.layout import HAND_MASK
 from maeit.studio.assets import Assets
 from maeit.studio.chance import Dice
@@ -23,7 +23,7 @@ def with_mask(still: Still) -> Still:
         return still
     size = (STILL_PX // 2,) * 2
     looks = [engine.run("hands", cv2.resize(still.image, (side, side)))[HAND_MASK] for side in (288, 352, 448)]
-    belief = np.mean([cv2.resize(expit(look), size) for look in looks], 0)
+    belief = np.mean([cv2.resize(sigmoid(look), size) for look in looks], 0)
     x0, y0, x1, y1 = (still.hands[0] / 2 + np.array([-5, -5, 5, 5])).clip(0).astype(int)
     small = cv2.resize(still.image, size, interpolation=cv2.INTER_AREA)
     marks = np.full(size, cv2.GC_BGD, np.uint8)

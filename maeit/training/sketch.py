@@ -77,7 +77,7 @@ def sketch(seed: int, assets: Assets) -> tuple[Labels, Sighting]:
     moments["shake_px"] = shake * np.abs(dice.wander(len(moments), 2, 1)[:, 0])
     steps = [label_step(touches, device.size_mm, to_frame) for touches in session.gestures]
     labels = {"video": "sketch", "frame_size": (400, 400), "screen_mm": device.size_mm.tolist(), "steps": steps}
-    return Labels.model_validate(labels), Sighting(moments, notebook.packed_maps, 1)
+    return Labels.model_validate(labels), Sighting(moments, notebook.packed_maps)
 
 
 def _pads(dice: Dice, hands: list[Placed], finger: int, camera: Array, shape: ViewShape, shake: float) -> Array:

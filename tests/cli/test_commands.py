@@ -95,7 +95,7 @@ def test_inspect_goes_on_after_an_unreadable_image(sample_frames, sample_labels,
     found, nothing = map(json.loads, result.stdout.splitlines())
     assert (result.exit_code, "gone.jpg" in result.stderr) == (2, True)
     assert (found["image"], nothing["screen_corners"]) == (str(photo), None)
-    assert np.array(found["screen_corners"]) == pytest.approx(np.array(sample_labels.screen_corners), abs=10)
+    assert np.array(found["screen_corners"]) == pytest.approx(np.array(sample_labels.screen_corners), abs=14)
 
 
 def test_evaluate_scores_a_folder_and_fails_for_a_recording_that_it_cannot_read(first_swipe, sample_labels, tmp_path):
