@@ -11,7 +11,7 @@ from maeit.arrays import Image
 from maeit.case import Case, GestureStep
 from maeit.errors import InputError
 from maeit.files import AnyPath, atomic, check_writable, os_errors
-from maeit.geometry import UNIT_SQUARE, homography, project, rectangle
+from maeit.geometry import UNIT_SQUARE, homography, project
 from maeit.pen import Pen, disc
 from maeit.pipeline import Progress
 from maeit.scene.observe import Scene
@@ -58,7 +58,7 @@ def draw_moment(image: Image, time_s: float, case: Case, scene: Scene) -> Image:
     pen, stroke = Pen(image), max(1, max(image.shape) / 640)
     _, found = scene.detections[max(bisect_right(scene.detections, time_s, key=lambda pair: pair[0]) - 1, 0)]
     for box in found.hands + found.devices:
-        pen.line(rectangle(*box), _BOX, stroke / 2, closed=True)
+        pen.line(box.corners, _BOX, stroke / 2, closed=True)
     seen = [s for s in scene.sightings if s.moments["time_s"][0] <= time_s <= s.moments["time_s"][-1] + 0.05]
     for sighting in seen:
         moment = sighting.moments[sighting.index_at(time_s)]

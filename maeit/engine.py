@@ -7,6 +7,7 @@ from typing import Any
 
 from maeit.arrays import Array
 from maeit.errors import InputError
+from maeit.parallel import usable_cores
 
 _GPUS = ("CUDAExecutionProvider", "DmlExecutionProvider")
 
@@ -34,7 +35,8 @@ def _session(path: Path) -> tuple[Any, list[str]]:
         raise InputError(f"the network {path} is missing: install maeit again, or correct MAEIT_WEIGHTS")
     options = onnxruntime.SessionOptions()
     # Half the cores are left for decoding, and networks this small gain nothing past four.
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", min(max((os.cpu_count() or 1) // 2, 1), 4)))
+    wanted = os.environ.get("OMP_NUM_THREADS", "")
+    options.intra_op_num_threads = int(wanted) if wanted.isdecimal() else min(max(usable_cores() // 2, 1), 4)
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     providers = [gpu for gpu in _GPUS if gpu in onnxruntime.get_available_providers()]
     session = onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"])

@@ -20,14 +20,17 @@ Progress = Callable[[float, float | None], None]
 _UNSEEN_S = 0.4  # a display that is out of sight for longer may have been touched unseen
 
 
-def extract(path: AnyPath, progress: Progress | None = None) -> Case:
-    """The gestures in a recording. Raises `InputError` if it cannot be read or shows no display."""
-    return analyse(path, progress)[0]
+def extract(path: AnyPath, progress: Progress | None = None, threads: int = 0) -> Case:
+    """The gestures in a recording. Raises `InputError` if it cannot be read or shows no display.
+
+    `threads` is the number that decode; 0 fits it to the machine.
+    """
+    return analyse(path, progress, threads)[0]
 
 
-def analyse(path: AnyPath, progress: Progress | None = None) -> tuple[Case, Scene]:
+def analyse(path: AnyPath, progress: Progress | None = None, threads: int = 0) -> tuple[Case, Scene]:
     """The case, and the scene that it was read from."""
-    with Video(path) as video:
+    with Video(path, threads) as video:
         scene = observe(video, progress and (lambda time_s: progress(time_s, video.duration_s)))
     if not scene.sightings:
         cut = f" before the damage at {video.damage.at_s:.1f} s" if video.damage else ""

@@ -4,7 +4,9 @@ import hashlib
 import os
 import subprocess
 import sys
+from itertools import islice
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -74,6 +76,14 @@ def test_the_frame_rate_does_not_change_the_steps(sample_frames, sample_case, fi
 def test_a_device_that_nobody_touches_gives_no_steps(sample_frames, film):
     case = maeit.extract(film([(i / 30, sample_frames[0][1]) for i in range(45)]))
     assert (case.steps, case.doubts, len(case.devices)) == ([], [], 1)
+
+
+@pytest.mark.parametrize("source", ["testsrc", "testsrc2", "smptebars", "mandelbrot"])
+def test_rectangles_and_patterns_are_no_device(film, source):
+    with av.open(source, format="lavfi") as pattern:
+        frames = [(frame.time, frame.to_ndarray(format="rgb24")) for frame in islice(pattern.decode(video=0), 50)]
+    with pytest.raises(maeit.InputError, match="shows no device"):
+        maeit.extract(film(frames))
 
 
 def test_time_without_the_display_is_a_doubt(sample_frames, film):

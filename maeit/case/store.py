@@ -48,9 +48,18 @@ def check_replaceable(path: AnyPath, force: bool = False) -> None:
         data = read_object(path)
     except InputError:
         data = {}
-    if data.get("fingerprint") != _fingerprint(data):
+    if not _untouched(data):
         state = "has been edited" if "format_version" in data else "exists and is not a readable maeit case"
         raise InputError(f"{path} {state}. Choose another name, or use --force to replace it.")
+
+
+def is_untouched(path: AnyPath) -> bool:
+    """Whether the case is still as maeit wrote it."""
+    return _untouched(read_object(path))
+
+
+def _untouched(data: dict[str, Any]) -> bool:
+    return data.get("fingerprint") == _fingerprint(data)
 
 
 def _content(data: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from maeit.cli.batch import batch
 from maeit.cli.evaluate import evaluate
 from maeit.cli.extract import extract
 from maeit.cli.inspect import inspect
@@ -26,7 +27,7 @@ class _Commands(click.Group):
             ctx.exit(_INTERRUPTED)
 
 
-@click.group(cls=_Commands, commands=[extract, inspect, evaluate, render, train])
+@click.group(cls=_Commands, commands=[extract, batch, inspect, evaluate, render, train])
 @click.version_option(package_name="maeit")
 def main() -> None:
     """Turn a video of a hand using a touch screen into a test case."""

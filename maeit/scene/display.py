@@ -11,11 +11,12 @@ from maeit.arrays import Array, Image, Quad
 from maeit.geometry import diagonal, grown, homography, project, rectangle, sides, turns_between, warp
 from maeit.odds import log_softmax, sigmoid, softmax
 from maeit.scene import layout
-from maeit.scene.detector import detect
+from maeit.scene.detector import LIKELY_DEVICE, detect
 from maeit.scene.layout import DISPLAY_PX, STRIDE
 
 PRESENT = 0.5
 """The least belief at which a display counts as seen."""
+_SURELY_PRESENT, _CRISP_SPREAD = 0.97, 0.04
 _TURN_PRIOR = np.log([0.74, 0.12, 0.02, 0.12])  # of content turned clockwise in the frame by 0 to 3 quarters
 _CONTENT_UP = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])  # for each choice of top left
 _VOTE_WEIGHT, _FROM_ABOVE_PENALTY = 1.3, 2.5
@@ -33,13 +34,19 @@ class Fix:
     spread: Array  # how unsure each corner is, as a share of the display's side
     top_left: Array  # for each corner, the log-probability that it is the content's top left
 
+    @property
+    def crisp(self) -> bool:
+        """Doors, posters and paper get corners too, but vague ones."""
+        return self.present > _SURELY_PRESENT and bool(np.median(self.spread) < _CRISP_SPREAD)
+
 
 def find_display(image: Image) -> Quad | None:
     """The corners of the main display in a photo, from its content's top left."""
     shrink = min(1, 1200 / max(image.shape))
     small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA) if shrink < 1 else image
     for side_px in (layout.DETECTOR_PX, 192, 576):
-        fixes = [fix for box in detect(small, side_px=side_px).devices[:3] if (fix := fix_in_box(small, 1, box))]
+        boxes = [box for box in detect(small, side_px=side_px).devices[:3] if box.score > LIKELY_DEVICE]
+        fixes = [fix for box in boxes if (fix := fix_in_box(small, 1, box.corners)) and fix.crisp]
         if fixes:
             main = max(fixes, key=lambda fix: fix.present * diagonal(fix.corners))
             looks = [look for turns in range(4) if (look := refine(small, 1, main.corners, turns))] or [main]
@@ -57,14 +64,13 @@ def top_left_odds(corners: Quad, votes: list[Array], towards_arm: ArrayLike = (0
     centre = corners.mean(0)
     as_framed = turns_between(corners, rectangle(*centre - 1, *centre + 1))
     from_above = (_CONTENT_UP @ np.asarray(towards_arm)).clip(0)
-    return softmax(
-        _VOTE_WEIGHT * np.mean(votes, 0) + np.roll(_TURN_PRIOR, as_framed) - _FROM_ABOVE_PENALTY * from_above
-    )
+    prior = np.roll(_TURN_PRIOR, as_framed) - _FROM_ABOVE_PENALTY * from_above
+    return softmax(_VOTE_WEIGHT * np.mean(votes, 0) + prior)
 
 
-def fix_in_box(image: Image, scale: float, box: Array) -> Fix | None:
+def fix_in_box(image: Image, scale: float, box: Quad) -> Fix | None:
     """From a detector's box to corners, by way of the display's outline."""
-    maps, to_frame = _look(image, scale, rectangle(*box))
+    maps, to_frame = _look(image, scale, box)
     outlines, _ = cv2.findContours(np.uint8(maps[layout.DISPLAY_MASK] > 0), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not outlines:
         return None

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from maeit.arrays import Image
-from maeit.geometry import grown, overlap, rectangle
-from maeit.scene.detector import Detections, detect
+from maeit.geometry import grown, overlap, sides
+from maeit.scene.detector import LIKELY_DEVICE, Detections, detect
 from maeit.scene.display import fix_in_box
 from maeit.scene.layout import DETECTOR_PX
 from maeit.scene.sighting import Sighting
@@ -32,6 +32,10 @@ def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = 
     watches: list[Watch] = []
     scene, detected_s = Scene([], []), -np.inf
 
+    def retire(watch: Watch) -> None:
+        if watch.believable:
+            scene.sightings.append(watch.finish())
+
     def wanted_scale() -> float:
         return _scale(max((watch.wanted_scale for watch in watches), default=0.1))
 
@@ -43,14 +47,15 @@ def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = 
             scale = wanted_scale()
             image, hands = image if scale == ready_scale else frame.rgb(scale), scene.detections[-1][1].hands
             for watch in watches:
-                hand_near = any(overlap(rectangle(*box), grown(watch.corners, 0.1)) > 0 for box in hands)
+                hand_near = any(overlap(box.corners, grown(watch.corners, 0.1)) > 0 for box in hands)
                 watch.see(image, scale, frame.time_s, hand_near)
             for i, watch in reversed(list(enumerate(watches))):
                 if watch.lost or any(overlap(watch.corners, older.corners) > _SAME_DISPLAY for older in watches[:i]):
-                    scene.sightings.append(watches.pop(i).finish())
+                    retire(watches.pop(i))
         if progress:
             progress(frame.time_s)
-    scene.sightings.extend(watch.finish() for watch in watches)
+    for watch in watches:
+        retire(watch)
     scene.sightings.sort(key=lambda sighting: sighting.moments["time_s"][0])
     return scene
 
@@ -76,10 +81,15 @@ def _search(frame: Frame, watches: list[Watch], attempt: int) -> Detections:
     scale = min(1, side_px / max(frame.size))
     found = detect(frame.rgb(scale), scale, side_px)
     for box in found.devices:
-        if len(watches) < _MOST_DISPLAYS and all(overlap(rectangle(*box), w.corners) < _SAME_DISPLAY for w in watches):
-            scale = _scale(DETECTOR_PX / (box[2:] - box[:2]).max())
-            if fix := fix_in_box(frame.rgb(scale), scale, box):
+        known = [watch for watch in watches if overlap(box.corners, watch.corners) > _SAME_DISPLAY]
+        if not known and box.score > LIKELY_DEVICE and len(watches) < _MOST_DISPLAYS:
+            scale = _scale(DETECTOR_PX / max(sides(box.corners)))
+            if fix := fix_in_box(frame.rgb(scale), scale, box.corners):
                 watches.append(Watch(fix, frame.time_s))
+    for watch in watches:
+        watch.scores.append(
+            max((b.score for b in found.devices if overlap(b.corners, watch.corners) > _SAME_DISPLAY), default=0)
+        )
     return found
 
 

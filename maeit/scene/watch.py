@@ -5,6 +5,7 @@ import numpy as np
 
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import diagonal, homography, project, similarity, size_of, warp
+from maeit.scene.detector import LIKELY_DEVICE, SURE_DEVICE
 from maeit.scene.display import PRESENT, Fix, refine, top_left_odds
 from maeit.scene.hands import MOST_HANDS, PAD, find_hands
 from maeit.scene.layout import STRIDE
@@ -23,6 +24,7 @@ _REPEAT_S = 0.075  # a picture shown again for less than this is padding to a hi
 class Watch:
     def __init__(self, fix: Fix, time_s: float) -> None:
         self.corners: Quad = fix.corners
+        self.scores: list[float] = []  # the detector's, at each of its looks
         self._pose = np.eye(3)  # from coordinates that move with the device to the frame's
         self._fixes: list[tuple[float, Quad, Fix]] = [(time_s, fix.corners, fix)]
         self._fixed_at_s, self._misses, self._travel_px = time_s, 0, 0.0
@@ -36,6 +38,15 @@ class Watch:
     @property
     def lost(self) -> bool:
         return self._misses >= _MISSES_TO_LOSE
+
+    @property
+    def believable(self) -> bool:
+        """Whether this was a device at all. Less proof is needed of one that a finger went to."""
+        fingered = any(
+            moment["covered"][0] > 0.01 and moment["pads"]["heat"].max() > 0.5 for moment in self._notebook.moments
+        )
+        crisp = np.mean([fix.crisp for _, _, fix in self._fixes]) > 0.25
+        return bool(crisp and np.quantile(self.scores, 0.7) > (LIKELY_DEVICE if fingered else SURE_DEVICE))
 
     @property
     def wanted_scale(self) -> float:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
+from maeit.parallel import usable_cores
 from maeit.scene import layout
 from maeit.studio.chance import Dice
 from maeit.studio.stills import Still
@@ -43,7 +43,7 @@ def train_frames(
     device = best_device()
     capacity, batch = (int(torch.cuda.mem_get_info()[0] * 0.5 / 8e5), 192) if device.type == "cuda" else (3000, 24)
     pool = Pool(real, capacity, device)
-    pool.start(render, seed, max(1, (os.cpu_count() or 2) - 2))
+    pool.start(render, seed, max(1, usable_cores() - 2))
     lessons = {"detector": (detector_lesson, 1), "display": (display_lesson, 2), "hands": (hands_lesson, 3)}
     courses = []
     for name, network in frame_networks().items():

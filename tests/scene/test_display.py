@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from maeit.geometry import diagonal, project, similarity, warp
+from maeit.geometry import bounds, diagonal, project, similarity, warp
 from maeit.scene.detector import detect
 from maeit.scene.display import find_display
 
@@ -25,5 +25,5 @@ def test_the_detector_gives_one_box_for_the_device_and_one_round_the_touching_ha
     tap = next(step for step in sample_labels.steps if step.gesture == "tap")
     found = detect(sample_frames[round(tap.start_s * 30)][1])
     corners, (hand,), (device,) = np.array(sample_labels.screen_corners), found.hands, found.devices
-    assert device == pytest.approx([*corners.min(0), *corners.max(0)], abs=30)
-    assert (hand[:2] - 15 < tap.frame_points[0]).all() and (tap.frame_points[0] < hand[2:]).all()
+    assert bounds(device.corners) == pytest.approx(bounds(corners), abs=30)
+    assert (hand.corners[0] - 15 < tap.frame_points[0]).all() and (tap.frame_points[0] < hand.corners[2]).all()
