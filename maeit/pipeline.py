@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
 from maeit.case import Case, Device, Doubt, GestureStep, Partial, Source
 from maeit.errors import InputError
 from maeit.files import AnyPath
 from maeit.geometry import diagonal
+from maeit.gestures.doubts import unseen_spans
 from maeit.gestures.recognise import recognise
 from maeit.scene.devices import group_by_device
 from maeit.scene.observe import Scene, observe
@@ -17,7 +16,6 @@ from maeit.video import Video
 
 Progress = Callable[[float, float | None], None]
 """Is told the seconds of video done, and their total where the file states it."""
-_UNSEEN_S = 0.4  # a display that is out of sight for longer may have been touched unseen
 
 
 def extract(path: AnyPath, progress: Progress | None = None, threads: int = 0) -> Case:
@@ -47,7 +45,7 @@ def analyse(path: AnyPath, progress: Progress | None = None, threads: int = 0) -
         if any(own_steps for own_steps, _ in found):
             used.append(group)
     used = used or groups[:1]
-    doubts += _unseen([sighting for group in used for sighting in group], video.end_s)
+    doubts += unseen_spans([sighting for group in used for sighting in group], video.end_s)
     steps.sort(key=lambda step: step.start_s)
     case = Case(
         source=Source(video=Path(path).name, frame_size=video.size, duration_s=round(video.end_s, 3)),
@@ -64,7 +62,7 @@ def _name(index: int) -> str:
 
 
 def _prominence(group: list[Sighting]) -> float:
-    return sum(len(s.moments) * s.presence * diagonal(s.moments["corners"][0]) for s in group)
+    return sum(len(s.moments) * diagonal(s.moments["corners"][0]) for s in group)
 
 
 def _device(name: str, group: list[Sighting]) -> Device:
@@ -72,14 +70,3 @@ def _device(name: str, group: list[Sighting]) -> Device:
     first = longest.moments[0]
     corners, time_s = first["corners"].astype(float).round(1).tolist(), round(float(first["time_s"]), 3)
     return Device(name=name, screen_corners=corners, screen_corners_at_s=time_s, aspect=round(longest.aspect, 3))
-
-
-def _unseen(sightings: list[Sighting], end_s: float) -> list[Doubt]:
-    doubts, seen_until_s = [], 0.0
-    for start_s, last_s in [*sorted(tuple(s.moments["time_s"][[0, -1]]) for s in sightings), (end_s, np.inf)]:
-        if start_s - seen_until_s > _UNSEEN_S:
-            doubts.append(
-                Doubt(start_s=round(seen_until_s, 3), end_s=round(start_s, 3), reason="the display was not seen")
-            )
-        seen_until_s = max(seen_until_s, last_s)
-    return doubts

@@ -14,7 +14,8 @@ import pytest
 import maeit
 from maeit.engine import weights_folder
 from maeit.evaluation import match_steps
-from maeit.geometry import project, similarity, warp
+from maeit.geometry import homography, project, similarity, warp
+from maeit.pipeline import analyse
 
 
 def assert_same_steps(case, source, within=0.02):
@@ -50,6 +51,36 @@ def test_a_moving_gesture_keeps_its_path_from_touch_down_to_lift(sample_case):
 def test_a_device_lying_sideways_gives_the_same_steps_as_its_content_reads(sample_frames, sample_case, film, turns):
     case = maeit.extract(film([(t, np.rot90(image, turns).copy()) for t, image in sample_frames[:125]]))
     assert_same_steps(case, sample_case.steps[:2])
+
+
+def test_content_that_turns_with_the_device_is_followed(sample_frames, sample_case, film):
+    """The device turns a quarter, and its content turns back, as a phone's does."""
+    corners = np.array(sample_case.devices[0].screen_corners)
+    upright = homography(corners, np.roll(corners, 1, 0))
+    display = cv2.fillConvexPoly(np.zeros((640, 480), np.uint8), corners.astype(np.int32), 1)
+    idle = sample_frames[0][1]
+    relaid = np.where(display[..., None], warp(idle, upright, (480, 640)), idle)
+    pictures = [(idle, 0)] * 45 + [(idle, a) for a in np.linspace(0, np.pi / 2, 60)] + [(relaid, np.pi / 2)] * 150
+    turned = [
+        warp(i, similarity(a - 0.47, 0.9, (80, 0), (240, 320)), (640, 640), cv2.BORDER_REPLICATE) for i, a in pictures
+    ]
+    case, scene = analyse(film([(i / 30, image) for i, image in enumerate(turned)]))
+    tops = [
+        np.diff(sighting.moments["corners"][at, :2], axis=0)[0]
+        for sighting, at in zip(scene.sightings, (0, -1), strict=True)
+    ]
+    assert [bool(x > 5 * abs(y)) for x, y in tops] == [True, True]
+    assert len(case.devices) == 1
+
+
+def test_too_few_frames_are_a_doubt_and_not_an_empty_case(sample_frames, film):
+    case = maeit.extract(film(sample_frames[::12]))
+    assert "the video has too few frames to show a tap" in {doubt.reason for doubt in case.doubts}
+
+
+def test_a_gesture_that_the_video_cuts_short_is_marked(sample_frames, film):
+    (step,) = maeit.extract(film(sample_frames[:100])).steps[1:]
+    assert (step.gesture, step.needs_review) == ("swipe_vertical", True)
 
 
 def test_camera_shake_cancels_and_frame_points_follow_it(sample_frames, sample_case, film):

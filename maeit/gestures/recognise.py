@@ -1,9 +1,9 @@
 """All the gestures in one sighting of a display, and where some may have been missed."""
 
-import numpy as np
 
 from maeit.case import Doubt, GestureStep
 from maeit.gestures.classifier import judge
+from maeit.gestures.doubts import blind_spans, doubt, unexplained_changes
 from maeit.gestures.signals import measure
 from maeit.gestures.steps import SURE, Verdict, make_step
 from maeit.gestures.touches import find_pieces
@@ -12,27 +12,25 @@ from maeit.scene.sighting import Sighting
 
 _TOUCHED, _DOUBTED = 0.5, 0.25
 _LEAST_LIFT_S = 0.08  # nobody lifts, returns and repeats a stroke faster
-_PAGE_CHANGE = 0.2  # the share of a display that changes strongly when a new page comes
-_CAUSE_S = 1.2  # a step this recent explains a change
 
 
 def recognise(sighting: Sighting, device: str) -> tuple[list[GestureStep], list[Doubt]]:
     pieces = [piece for track in find_tracks(sighting) for piece in find_pieces(measure(track))]
     verdicts = [verdict for piece in pieces if (verdict := Verdict(piece, *judge(piece))).on_display]
     steps: list[GestureStep] = []
-    doubts: list[Doubt] = []
+    doubts = list(blind_spans(sighting))
     for verdict in sorted(verdicts, key=lambda verdict: -verdict.touched):
         start_s, end_s = verdict.piece.start_s, verdict.piece.end_s
         rivals = [i for i, step in enumerate(steps) if step.start_s < end_s and start_s < step.end_s]
         if verdict.touched > _TOUCHED and not rivals:
             steps.append(make_step(verdict, device))
-        elif verdict.touched > _TOUCHED and steps[rivals[0]].fingers == 1 and verdict.touched > SURE:
+        elif verdict.touched > SURE and steps[rivals[0]].fingers == 1:
             flag = {"needs_review": True, "review_reason": "another finger seems to touch at the same time"}
             steps[rivals[0]] = steps[rivals[0]].model_copy(update=flag)
         elif verdict.touched > _DOUBTED and not rivals:
-            doubts.append(Doubt(start_s=round(start_s, 3), end_s=round(end_s, 3), reason="the finger may have touched"))
+            doubts.append(doubt(start_s, end_s, "the finger may have touched"))
     steps = _rejoined(sorted(steps, key=lambda step: step.start_s))
-    return steps, doubts + _unexplained_changes(sighting, [*steps, *doubts])
+    return steps, [*doubts, *unexplained_changes(sighting, [*steps, *doubts])]
 
 
 def _rejoined(steps: list[GestureStep]) -> list[GestureStep]:
@@ -47,17 +45,3 @@ def _rejoined(steps: list[GestureStep]) -> list[GestureStep]:
         else:
             kept.append(step)
     return kept
-
-
-def _unexplained_changes(sighting: Sighting, known: list[GestureStep | Doubt]) -> list[Doubt]:
-    """Where a still screen changed while a fingertip was over it, and no step says why."""
-    moments, doubts = sighting.moments, []
-    times, fingered = moments["time_s"], (moments["pads"]["heat"][:, 0, 0] > 0) & (moments["covered"] > 0.01)
-    changes = times[moments["changed"][:, 1] > _PAGE_CHANGE]
-    for time_s in changes[np.diff(changes, prepend=-np.inf) > _CAUSE_S]:
-        start_s = max(time_s - 0.5, 0)
-        explained = any(span.start_s - 0.2 < time_s < span.end_s + _CAUSE_S for span in known)
-        if not explained and fingered[slice(*np.searchsorted(times, [start_s, time_s]))].any():
-            reason = "the screen changed under a hand, but no touch was seen"
-            doubts.append(Doubt(start_s=round(start_s, 3), end_s=round(time_s, 3), reason=reason))
-    return doubts

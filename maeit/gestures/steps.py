@@ -15,6 +15,7 @@ from maeit.gestures.touches import KINDS, Piece
 
 SURE = 0.85
 """A step with less confidence than this is marked for review."""
+_ODD = 0.7  # what is left of the confidence in a step whose shape is in question
 _DIAGONAL = 0.75  # a swipe whose lesser axis is over this share of its greater could be called either
 _OFF_DISPLAY_MM = 3.0
 _ANSWER_S = 0.5  # a screen answers within this time of the lift
@@ -107,15 +108,18 @@ def _confidence(verdict: Verdict, kind: str, path_mm: Array) -> tuple[float, str
     rival = [*(f"a {name.replace('_', ' ')}" for name in KINDS), "no touch"][int(others.argmax())]
     if confidence < SURE:
         return confidence, f"may be {rival}"
-    if (upright := verdict.piece.signals.track.plane.sighting.upright) < SURE:
-        return confidence * upright, "it is unclear which way is up on the display"
+    piece, sighting = verdict.piece, verdict.piece.signals.track.plane.sighting
+    if sighting.upright < SURE:
+        return confidence * sighting.upright, "it is unclear which way is up on the display"
+    if min(piece.start_s - sighting.moments["time_s"][0], sighting.moments["time_s"][-1] - piece.end_s) < 1 / RATE_HZ:
+        return confidence * _ODD, "its start or its end was not seen"
     lesser, greater = np.sort(np.abs(path_mm[-1, 0] - path_mm[0, 0]))
     if kind == "swipe" and lesser > _DIAGONAL * greater:
-        return confidence * 0.7, "the swipe is nearly diagonal"
+        return confidence * _ODD, "the swipe is nearly diagonal"
     if kind in ("rotate", "zoom"):
         turn_deg, scale = turn_and_scale(path_mm)
         if abs(turn_deg) < 10 if kind == "rotate" else abs(np.log(scale)) < 0.1:
-            return confidence * 0.7, "the fingers hardly moved"
+            return confidence * _ODD, "the fingers hardly moved"
     return confidence, None
 
 

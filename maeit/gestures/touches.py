@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from maeit import engine
-from maeit.arrays import Array
+from maeit.arrays import Array, runs
 from maeit.gestures.signals import RATE_HZ, Signals
 from maeit.odds import log_softmax, sigmoid
 
@@ -53,9 +53,8 @@ def find_pieces(signals: Signals) -> list[Piece]:
 
 def _spans(active: Array, down: Array, up: Array, tap: Array) -> list[tuple[int, int]]:
     """Runs of activity, split at each dip that lies beside a tap or between a lift and a touch-down."""
-    runs = np.flatnonzero(np.diff(np.pad(active, 1) > _LEAST_ACTIVE)).reshape(-1, 2)
     spans: list[tuple[int, int]] = []
-    for first, last in runs:
+    for first, last in runs(active > _LEAST_ACTIVE):
         cuts = [first]
         for dip in _dips(active[first:last]) + first:
             lifts = up[max(dip - 5, 0) : dip + 1].sum() * down[dip : dip + 6].sum()

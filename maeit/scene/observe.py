@@ -32,10 +32,6 @@ def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = 
     watches: list[Watch] = []
     scene, detected_s = Scene([], []), -np.inf
 
-    def retire(watch: Watch) -> None:
-        if watch.believable:
-            scene.sightings.append(watch.finish())
-
     def wanted_scale() -> float:
         return _scale(max((watch.wanted_scale for watch in watches), default=0.1))
 
@@ -51,11 +47,11 @@ def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = 
                 watch.see(image, scale, frame.time_s, hand_near)
             for i, watch in reversed(list(enumerate(watches))):
                 if watch.lost or any(overlap(watch.corners, older.corners) > _SAME_DISPLAY for older in watches[:i]):
-                    retire(watches.pop(i))
+                    scene.sightings.extend(watches.pop(i).finish())
         if progress:
             progress(frame.time_s)
     for watch in watches:
-        retire(watch)
+        scene.sightings.extend(watch.finish())
     scene.sightings.sort(key=lambda sighting: sighting.moments["time_s"][0])
     return scene
 

@@ -34,7 +34,6 @@ class Sighting:
 
     moments: Array
     packed_maps: list[tuple[tuple[int, ...], bytes]]
-    presence: float = 1.0  # the belief that this is a display
     upright: float = 1.0  # the belief that the corners start at the content's top left
 
     def maps(self, index: int) -> Array:

@@ -6,14 +6,14 @@ import numpy as np
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import diagonal, homography, project, similarity, size_of, warp
 from maeit.scene.detector import LIKELY_DEVICE, SURE_DEVICE
-from maeit.scene.display import PRESENT, Fix, refine, top_left_odds
+from maeit.scene.display import PRESENT, Fix, refine
 from maeit.scene.hands import MOST_HANDS, PAD, find_hands
+from maeit.scene.hindsight import Look, settle
 from maeit.scene.layout import STRIDE
 from maeit.scene.sighting import Notebook, Sighting
 from maeit.scene.view import View, ViewShape, device_motion
 
 _FIX_EVERY_S, _STEADY_FIX_EVERY_S = 0.4, 1.2
-_FIX_WINDOW_S = 2.5
 _ADRIFT = 0.035  # the share of the diagonal by which fixes may differ from the view
 _MISSES_TO_LOSE = 3
 _SAME_LEVELS = 3.5  # views whose cells all agree this well show the same
@@ -26,7 +26,7 @@ class Watch:
         self.corners: Quad = fix.corners
         self.scores: list[float] = []  # the detector's, at each of its looks
         self._pose = np.eye(3)  # from coordinates that move with the device to the frame's
-        self._fixes: list[tuple[float, Quad, Fix]] = [(time_s, fix.corners, fix)]
+        self._looks = [Look(time_s, fix.corners, fix)]
         self._fixed_at_s, self._misses, self._travel_px = time_s, 0, 0.0
         self._poses: list[Array] = []
         self._shape = ViewShape(fix.corners)
@@ -40,15 +40,6 @@ class Watch:
         return self._misses >= _MISSES_TO_LOSE
 
     @property
-    def believable(self) -> bool:
-        """Whether this was a device at all. Less proof is needed of one that a finger went to."""
-        fingered = any(
-            moment["covered"][0] > 0.01 and moment["pads"]["heat"].max() > 0.5 for moment in self._notebook.moments
-        )
-        crisp = np.mean([fix.crisp for _, _, fix in self._fixes]) > 0.25
-        return bool(crisp and np.quantile(self.scores, 0.7) > (LIKELY_DEVICE if fingered else SURE_DEVICE))
-
-    @property
     def wanted_scale(self) -> float:
         """The frame scale that gives this view enough pixels."""
         return 1.25 * diagonal(self._shape.corners) / diagonal(self.corners)
@@ -57,23 +48,20 @@ class Watch:
         """`image` is the frame, resized by `scale`; `hand_near` says that a hand's box overlaps the display."""
         to_image = similarity(scale=scale, about=(-0.5, -0.5))
 
-        def look() -> View:
+        def rectified() -> View:
             return View(warp(image, self._to_view() @ np.linalg.inv(to_image), self._shape.size))
 
-        view, before, shake_px = look(), self._view, 0.0
+        view, before, shake_px = rectified(), self._view, 0.0
         same = before is not None and cv2.norm(view.cells, before.cells, cv2.NORM_INF) < _SAME_LEVELS
         if same and self._was_moving and time_s - self._notebook.moments[-1]["time_s"][0] < _REPEAT_S:
             return
-        if (
-            before is not None
-            and not same
-            and (motion := device_motion(self._shape, before, view, self._notebook.clear)) is not None
-        ):
+        motion = device_motion(self._shape, before, view, self._notebook.clear) if before and not same else None
+        if motion is not None:
             shake_px = np.abs(project(motion, self._shape.corners) - self._shape.corners).mean()
             self._travel_px += shake_px
             in_frame = np.linalg.inv(self._to_view()) @ motion @ self._to_view()
             self.corners, self._pose = project(in_frame, self.corners), in_frame @ self._pose
-            view = look()
+            view = rectified()
 
         if hand_near or self._pads["heat"].any() or self._stirred(view):
             self._mask, self._pads = find_hands(view, before, self._pads)
@@ -85,34 +73,16 @@ class Watch:
         if not same or self._pads["heat"].any():
             self._view = view
 
-        settled = len(self._fixes) > 4 and self._travel_px < 1 and not self._misses
+        settled = len(self._looks) > 4 and self._travel_px < 1 and not self._misses
         if time_s - self._fixed_at_s >= (_STEADY_FIX_EVERY_S if settled else _FIX_EVERY_S):
             self._take_fix(image, scale, time_s, float(moment["covered"][0]))
 
-    def finish(self) -> Sighting:
-        """Settles the corners with hindsight: at each moment, the weighted median of the fixes round it."""
-        moments = np.concatenate(self._notebook.moments)
-        times, quads = np.array([fix[0] for fix in self._fixes]), np.array([fix[1] for fix in self._fixes])
-        sureness = np.array([fix.present / fix.spread**2 for _, _, fix in self._fixes])
-        travelled = np.interp(times, moments["time_s"], np.cumsum(moments["shake_px"]))
-        settled = np.empty_like(quads)
-        for i in range(len(times)):
-            near = slice(max(i - 20, 0), i + 21)
-            apart = abs(times[near] - times[i]) / (4 * _FIX_WINDOW_S) + abs(travelled[near] - travelled[i]) / 40
-            weights = np.broadcast_to((np.exp(-apart)[:, None] * sureness[near])[..., None], quads[near].shape)
-            settled[i] = np.quantile(
-                quads[near], [0.35, 0.5, 0.65], axis=0, weights=weights, method="inverted_cdf"
-            ).mean(0)
-        on_device = np.stack([np.interp(moments["time_s"], times, axis) for axis in settled.reshape(-1, 8).T], 1)
-        corners = np.array(
-            [project(pose, quad) for pose, quad in zip(self._poses, on_device.reshape(-1, 4, 2), strict=True)]
-        )
-        tips = moments["pads"][:, 0, 0]
-        towards_arm = tips["heat"] @ tips["backward"] / (tips["heat"].sum() + 1)
-        odds = top_left_odds(corners[0], [fix.top_left for _, _, fix in self._fixes], towards_arm)
-        moments["corners"] = np.roll(corners, -odds.argmax(), 1)
-        presence = float(np.mean([fix.present for _, _, fix in self._fixes]))
-        return Sighting(moments, self._notebook.packed_maps, presence, float(odds.max()))
+    def finish(self) -> list[Sighting]:
+        """Nothing, if this turned out to be no device. Less proof is needed of one that a finger went to."""
+        fingered = any(m["covered"][0] > 0.01 and m["pads"]["heat"].max() > 0.5 for m in self._notebook.moments)
+        detected = np.quantile(self.scores, 0.7) > (LIKELY_DEVICE if fingered else SURE_DEVICE)
+        crisp = np.mean([look.fix.crisp for look in self._looks]) > 0.25
+        return settle(self._notebook, self._poses, self._looks) if detected and crisp else []
 
     def _stirred(self, view: View) -> bool:
         """Whether enough has changed since hands were last sought for a fingertip to have come in."""
@@ -122,13 +92,13 @@ class Watch:
 
     def _take_fix(self, image: Image, scale: float, time_s: float, covered: float) -> None:
         self._fixed_at_s, self._travel_px = time_s, 0.0
-        fix = refine(image, scale, self.corners, len(self._fixes) % 4)
+        fix = refine(image, scale, self.corners, len(self._looks) % 4)
         if fix is None or fix.present < PRESENT:
             self._misses += covered < 0.5  # a hand that hides the display has not taken it away
             return
         self._misses = 0
-        self._fixes.append((time_s, project(np.linalg.inv(self._pose), fix.corners), fix))
-        agreed = project(self._pose, np.median([quad for _, quad, _ in self._fixes[-3:]], 0))
+        self._looks.append(Look(time_s, project(np.linalg.inv(self._pose), fix.corners), fix))
+        agreed = project(self._pose, np.median([look.on_device for look in self._looks[-3:]], 0))
         if np.abs(agreed - self.corners).max() > _ADRIFT * diagonal(self.corners):
             self._reframe(agreed)
 
