@@ -1,10 +1,11 @@
 """Reading and writing files so that a failure names its cause and harms nothing."""
 
+import hashlib
 import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
@@ -36,6 +37,15 @@ def check_writable(path: AnyPath) -> None:
     """Raise now the InputError that `atomic(path)` would raise after the work is done."""
     with _draft(path):
         pass
+
+
+def digest(paths: Iterable[Path]) -> str:
+    """A short hash of the files' contents."""
+    total = hashlib.sha256()
+    for path in paths:
+        with os_errors("read", path), path.open("rb") as file:
+            total.update(hashlib.file_digest(file, "sha256").digest())
+    return total.hexdigest()[:12]
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """All the gestures in one sighting of a display, and where some may have been missed."""
 
-
 from maeit.case import Doubt, GestureStep
 from maeit.gestures.classifier import judge
 from maeit.gestures.doubts import blind_spans, doubt, unexplained_changes

@@ -5,7 +5,7 @@ import numpy as np
 
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import diagonal, homography, project, similarity, size_of, warp
-from maeit.scene.detector import LIKELY_DEVICE, SURE_DEVICE
+from maeit.scene.detector import SURE_DEVICE
 from maeit.scene.display import PRESENT, Fix, refine
 from maeit.scene.hands import MOST_HANDS, PAD, find_hands
 from maeit.scene.hindsight import Look, settle
@@ -80,7 +80,7 @@ class Watch:
     def finish(self) -> list[Sighting]:
         """Nothing, if this turned out to be no device. Less proof is needed of one that a finger went to."""
         fingered = any(m["covered"][0] > 0.01 and m["pads"]["heat"].max() > 0.5 for m in self._notebook.moments)
-        detected = np.quantile(self.scores, 0.7) > (LIKELY_DEVICE if fingered else SURE_DEVICE)
+        detected = fingered or np.quantile(self.scores, 0.7) > SURE_DEVICE
         crisp = np.mean([look.fix.crisp for look in self._looks]) > 0.25
         return settle(self._notebook, self._poses, self._looks) if detected and crisp else []
 

@@ -74,8 +74,8 @@ class Tester:
             self._long_press: 7,
             self._drag: 13,
             self._flicks: 8,
-            self._zoom: 8 * pinches,
-            self._rotate: 8 * pinches,
+            self._zoom: 11 * pinches,
+            self._rotate: 9 * pinches,
             self._hover: 13,
         }
         habits = {habit: share * dice.spread(0.5, 2) for habit, share in habits.items()}
@@ -151,7 +151,7 @@ class Tester:
 
     def _zoom(self) -> None:
         narrow = self._dice.uniform(PINCH_MM[0], 38)
-        wide = min(narrow * self._dice.uniform(1.5, 3.2), PINCH_MM[1])
+        wide = min(narrow * self._dice.uniform(1.5, 4), PINCH_MM[1])
         first, last = (narrow, wide)[:: self._dice.sign()]
         self._pinch("zoom", first, last, self._dice.normal(0, 0.07))
 
@@ -169,8 +169,13 @@ class Tester:
         centre = (self._half * 0.95 - span * fit) * dice.uniform(-0.8, 0.8, 2)
         self._land(np.array([*centre, 0, first_mm * fit, angle, 1]))
         start_s, parts = self._motion.now_s, [self._motion.here[None], self._slide(0, dice.spread(0.01, 0.25))]
-        change = np.array([*dice.normal(0, 3, 2), 0, (last_mm - first_mm) * fit, turn_rad, 0])
-        parts += [self._slide(change, dice.spread(0.3, 1.5)), self._slide(0, dice.spread(0.01, 0.25))]
+        finger_mm = (last_mm * heading(angle + turn_rad) - first_mm * heading(angle)) * fit / 2
+        lopsided = finger_mm * dice.pick([0, dice.uniform(-0.6, 1), dice.uniform(0.5, 1)])  # at 1 the thumb stays put
+        change = np.array([*dice.normal(0, 2.5, 2) + lopsided, 0, (last_mm - first_mm) * fit, turn_rad, 0])
+        parts += [
+            self._slide(change, dice.spread(0.35, 1.9), dice.uniform(-0.4, 0.5)),
+            self._slide(0, dice.spread(0.01, 0.25)),
+        ]
         self._note(Touch(kind, start_s, np.concatenate(parts)))
 
     def _hover(self) -> None:

@@ -8,13 +8,15 @@ import numpy as np
 
 from maeit.arrays import Array
 from maeit.evaluation import Labels, LabelStep, load_labels
-from maeit.files import atomic
+from maeit.files import atomic, digest
 from maeit.geometry import project
 from maeit.gestures.signals import RATE_HZ, Signals, measure
 from maeit.gestures.touches import ACTIVE, CONTACT, DOWN, KINDS, PAD_S, UP, kind_of
 from maeit.gestures.tracks import find_tracks
 from maeit.scene.observe import observe
 from maeit.scene.sighting import Sighting
+from maeit.studio.assets import Assets
+from maeit.training.sketch import sketch
 from maeit.video import Video
 
 _OWN_MM, _NEAR_MM = 13, 35  # a step this near a track is its own; one that is only near may or may not be
@@ -50,14 +52,18 @@ class Example:
         return targets
 
 
-def observe_recording(label_file: Path, cached: Path) -> None:
-    """Runs the frame networks over a labelled recording and keeps what they saw."""
-    with Video(load_labels(label_file).video_path, threads=1) as video, atomic(cached) as draft:
-        draft.write_bytes(pickle.dumps(observe(video).sightings))
+def recorded_examples(cache: Path, label_file: Path) -> list[Example]:
+    """Runs the frame networks over a labelled recording, unless the cache holds what they saw."""
+    labels = load_labels(label_file)
+    if not (seen := cache / digest([labels.video_path])).exists():
+        with Video(labels.video_path, threads=1) as video, atomic(seen) as draft:
+            draft.write_bytes(pickle.dumps(observe(video).sightings))
+    return make_examples(labels, pickle.loads(seen.read_bytes()))
 
 
-def load_examples(label_file: Path, cached: Path) -> list[Example]:
-    return make_examples(load_labels(label_file), pickle.loads(cached.read_bytes()))
+def sketched_examples(assets: Assets, seed: int) -> list[Example]:
+    labels, sighting = sketch(seed, assets)
+    return make_examples(labels, [sighting])
 
 
 def make_examples(labels: Labels, sightings: list[Sighting]) -> list[Example]:

@@ -15,7 +15,7 @@ import torch
 from maeit import engine
 from maeit.errors import InputError
 from maeit.evaluation import find_labels, load_labels
-from maeit.files import atomic, os_errors
+from maeit.files import atomic, digest, os_errors
 from maeit.parallel import run_all
 from maeit.studio.assets import Assets
 from maeit.studio.chance import Dice
@@ -23,13 +23,12 @@ from maeit.studio.pages import render_pages
 from maeit.studio.recording import render_set
 from maeit.training.clips import cut_clips, train_clips
 from maeit.training.cutouts import render_with_cutouts, with_mask
-from maeit.training.examples import Example, load_examples, make_examples, observe_recording
+from maeit.training.examples import recorded_examples, sketched_examples
 from maeit.training.fitting import save_weights
 from maeit.training.frame_networks import Backbone
 from maeit.training.frames import export_frames, train_frames
 from maeit.training.gesture_networks import ClipClassifier, TouchNetwork
 from maeit.training.real import labelled_stills, ti1k_stills
-from maeit.training.sketch import sketch
 from maeit.training.still_store import INDEX, load_stills, save_stills
 from maeit.training.touches import export_touches, train_touches
 
@@ -112,16 +111,16 @@ class Recipe:
         videos = render_set(self.cache / "recordings", seeds, assets, RECORDING_PX, RECORDING_S)
         label_files = [video.with_suffix(".json") for video in videos] + real_labels
         # Products are kept under the hash of what they came from, so that new labels or networks are not ignored.
-        frames = _digest(made / f"{name}.onnx" for name in FRAME_NETWORKS)
-        trained = self.cache / f"gestures-{frames}-{_digest(label_files)}-{self.clip_width}"
+        frames = digest(made / f"{name}.onnx" for name in FRAME_NETWORKS)
+        trained = self.cache / f"gestures-{frames}-{digest(label_files)}-{self.clip_width}"
         if not (trained / "clips.onnx").exists():
             observed = self.cache / f"observed-{frames}"
             for folder in (observed, trained):
                 folder.mkdir(exist_ok=True)
             log.info("Observing recordings and sketching motion")
             jobs = chain(
-                run_all(partial(_observed_examples, observed), label_files),
-                run_all(partial(_sketched_examples, assets), range(self._scaled(SKETCHES))),
+                run_all(partial(recorded_examples, observed), label_files),
+                run_all(partial(sketched_examples, assets), range(self._scaled(SKETCHES))),
             )
             examples = [example for found in jobs for example in found]
             members = [trained / f"touches{seed}.pt" for seed in range(TOUCH_MEMBERS)]
@@ -143,26 +142,6 @@ def write_hashes(folder: Path) -> None:
     ]
     with atomic(folder / "SHA256SUMS") as draft:
         draft.write_text("".join(lines), "utf-8")
-
-
-def _observed_examples(folder: Path, label_file: Path) -> list[Example]:
-    cached = folder / _digest([load_labels(label_file).video_path])
-    if not cached.exists():
-        observe_recording(label_file, cached)
-    return load_examples(label_file, cached)
-
-
-def _sketched_examples(assets: Assets, seed: int) -> list[Example]:
-    labels, sighting = sketch(seed, assets)
-    return make_examples(labels, [sighting])
-
-
-def _digest(paths: Iterable[Path]) -> str:
-    total = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
-            total.update(hashlib.file_digest(file, "sha256").digest())
-    return total.hexdigest()[:12]
 
 
 def _once(product: Path, make: Callable[[], None]) -> None:

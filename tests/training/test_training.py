@@ -6,14 +6,21 @@ import pytest
 from maeit import engine
 from maeit.gestures.touches import ACTIVE, KINDS, find_pieces, kind_of
 from maeit.studio.assets import Assets
-from maeit.training.examples import make_examples
-from maeit.training.sketch import sketch
+from maeit.training.examples import recorded_examples, sketched_examples
 
 
 @pytest.fixture(scope="module")
 def examples():
-    sketches = [sketch(seed, Assets()) for seed in range(900_000, 900_006)]
-    return [example for labels, sighting in sketches for example in make_examples(labels, [sighting])]
+    return [example for seed in range(900_000, 900_006) for example in sketched_examples(Assets(), seed)]
+
+
+def test_a_recording_is_observed_once_and_its_steps_go_to_the_finger(sample, sample_labels, tmp_path, monkeypatch):
+    first = recorded_examples(tmp_path, sample.with_suffix(".json"))
+    monkeypatch.setenv("MAEIT_WEIGHTS", "nowhere")
+    for found in (first, recorded_examples(tmp_path, sample.with_suffix(".json"))):
+        assert sorted(step.start_s for example in found for step in example.steps) == [
+            s.start_s for s in sample_labels.steps
+        ]
 
 
 def test_targets_mark_each_step_with_its_kind(examples):
