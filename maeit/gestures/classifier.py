@@ -18,6 +18,7 @@ _CLIP_MM = 96
 _LEAD_SAMPLES = 8  # shown before the touch-down, and at least as many after the lift
 _CLIP_WEIGHT = 0.25  # the classifier's say, against the touch network's
 _CLIP_FLOOR = 0.01  # on footage unlike its training it can be sure and wrong, so it gets no veto
+_USUAL = np.where(np.equal(KINDS, "double_tap"), 0.2, 1)  # real testers double-tap less than simulated ones
 _BRIEF_S, _LONG_S = 0.12, 0.35
 _LEAST_SWIPE_MM = 4.0
 _KIND_OF_CLASS = [KINDS.index(kind_of(name)) for name in GESTURES]
@@ -57,6 +58,7 @@ def judge(piece: Piece) -> tuple[Array, Array]:
     contact = np.clip(piece.contact, 0.01, 0.99)
     by_track = np.append(piece.kinds + np.log(contact), np.log(1 - contact))
     fused = softmax((1 - _CLIP_WEIGHT) * by_track + _CLIP_WEIGHT * np.logaddexp(by_clip, np.log(_CLIP_FLOOR)))
+    fused[:-1] *= _USUAL * fused[:-1].sum() / (fused[:-1] @ _USUAL)
     fused[:-1] *= np.where(_possible(piece), 1, 1e-6)
     return fused / fused.sum(), np.exp(by_clip)
 

@@ -9,7 +9,7 @@ from maeit.gestures.touches import find_pieces
 from maeit.gestures.tracks import find_tracks
 from maeit.scene.sighting import Sighting
 
-_TOUCHED, _DOUBTED = 0.5, 0.25
+_TOUCHED, _DOUBTED = 0.6, 0.25  # a false step in a test costs more than a doubt
 _LEAST_LIFT_S = 0.08  # nobody lifts, returns and repeats a stroke faster
 
 

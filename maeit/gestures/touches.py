@@ -79,11 +79,9 @@ def _dips(active: Array) -> Array:
 
 
 def _edges(active: Array, times_s: Array) -> tuple[float, float]:
-    """Where activity crosses half its peak."""
-    half, padded = active.max() / 2, np.pad(active, 1)
-    first, last = np.flatnonzero(padded > half)[[0, -1]]
-    rise = first - 1 - (padded[first] - half) / (padded[first] - padded[first - 1])
-    fall = last - 1 + (padded[last] - half) / (padded[last] - padded[last + 1])
-    start_s, end_s = times_s[0] + np.array([rise, fall]) / RATE_HZ
+    """The expected start and end. Unlike a threshold's crossing, these move little when the picture is noisy."""
+    level = np.clip(active / active.max() * 1.4 - 0.2, 0, 1)
+    start_s = times_s[0] + (np.sum(1 - np.maximum.accumulate(level)) - 0.5) / RATE_HZ
+    end_s = times_s[-1] - (np.sum(1 - np.maximum.accumulate(level[::-1])) - 0.5) / RATE_HZ
     trim_s = min(PAD_S, max(end_s - start_s - 0.04, 0) / 2)
     return max(float(start_s + trim_s), 0), max(float(end_s - trim_s), 0)

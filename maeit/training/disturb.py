@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn.functional import avg_pool1d, interpolate
 
 from maeit.gestures.signals import NAMES
+from maeit.training.gesture_networks import MIRROR
 
 
 def _rows(*words: str) -> list[int]:
@@ -25,7 +26,7 @@ def disturb(signals: Tensor, aloft: Tensor) -> Tensor:
         return interpolate(normal(1, rows, length // 6 + 2), length, mode="linear")
 
     seen = (signals[:, [NAMES.index("heat")]] > 0).float()
-    signals[:, _rows("aside", "swing", "turn")] *= 1 - 2 * sometimes(0.5)
+    signals *= signals.new_tensor(MIRROR)[:, None] ** sometimes(0.5)
     signals[:, _rows("ahead", "aside", "parting", "turning")] *= normal(0.3).exp()
     angle = normal(0.3)
     for x in _rows("ahead"):

@@ -17,6 +17,7 @@ _VECTORS = [
     ("thumb ahead", "thumb aside"),
     ("content ahead", "content aside"),
 ]
+MIRROR = [-1.0 if any(word in name for word in ("aside", "swing", "turn")) else 1.0 for name in NAMES]
 _BOUNDED = (
     "heat",
     "nearness",
@@ -83,10 +84,14 @@ class TouchNetwork(nn.Sequential):
 
 
 class Committee(nn.ModuleList):
-    """Networks trained from different seeds agree on renders and differ on real footage, where their mean does best."""
+    """Networks trained from different seeds agree on renders and differ on real footage, where their mean does best.
+
+    Each also sees the one track that it is given in a mirror.
+    """
 
     def forward(self, signals: Tensor) -> Tensor:
-        return torch.stack([member(signals) for member in self]).mean(0)
+        both = torch.cat([signals, signals * torch.tensor(MIRROR)[:, None]])
+        return torch.cat([member(both) for member in self]).mean(0, keepdim=True)
 
 
 class ClipClassifier(nn.Module):
