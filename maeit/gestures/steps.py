@@ -83,7 +83,7 @@ def _press_point(piece: Piece) -> Array:
     track = piece.signals.track
     during = track.between(piece.start_s - 1 / RATE_HZ, piece.end_s + 1 / RATE_HZ)
     sureness = np.interp(track.times_s[during], piece.signals.times_s, piece.on_glass)
-    return np.average(track.xy_mm[during, 0], 0, (sureness + 1e-3) ** 4)
+    return np.average([track.steady(i) for i in range(during.start, during.stop)], 0, (sureness + 1e-3) ** 4)
 
 
 def _extras(kind: str, piece: Piece, times_s: Array, shares: Array) -> dict[str, Any]:

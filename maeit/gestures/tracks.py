@@ -16,6 +16,7 @@ from maeit.scene.sighting import Sighting
 _LONGEST_GAP_S = 0.3
 _JUMP_MM, _TOP_SPEED_MM_S = 14, 700
 _SURE_HEAT = 0.3
+_STEADY_FRAMES, _STEADY_MM = 5, 8  # the flow is trusted over about this time and distance
 _CAMERA_MM = 450  # a usual distance
 _OVERLAP = 0.002  # the share of the display that a hand must cover before its track is proposed
 
@@ -73,6 +74,15 @@ class Track:
         return np.array([[np.interp(times_s, known_s, axis) for axis in xy] for known_s, xy in self._seen]).transpose(
             2, 0, 1
         )
+
+    def steady(self, moment: int) -> Array:
+        """The finger's place, with the jitter averaged out: nearby sights of it, carried there by the skin's flow."""
+        first = max(moment - _STEADY_FRAMES, 0)
+        xy, flow = (values[first : moment + _STEADY_FRAMES + 1, 0] for values in (self.xy_mm, self.flow_mm))
+        carried, walked = np.cumsum(flow, 0), np.cumsum(np.linalg.norm(flow, axis=1))
+        places = xy - carried + carried[moment - first]
+        apart = abs(walked - walked[moment - first]) + np.linalg.norm(places - xy[moment - first], axis=1)
+        return np.average(places, 0, np.exp(-apart / _STEADY_MM))
 
     def between(self, start_s: float, end_s: float) -> slice:
         """The track's moments in that time, or else the nearest one."""
