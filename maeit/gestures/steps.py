@@ -1,6 +1,6 @@
 """From judged pieces to the steps of a case, with their parameters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ SURE = 0.85
 _ODD = 0.7  # what is left of the confidence in a step whose shape is in question
 _DIAGONAL = 0.75  # a swipe whose lesser axis is over this share of its greater could be called either
 _OFF_DISPLAY_MM = 3.0
+_BRAKING_S = 0.18
 _ANSWER_S = 0.5  # a screen answers within this time of the lift
 _ANSWER_LEVELS = 25.0
 
@@ -47,6 +48,8 @@ class Verdict:
 
 def make_step(verdict: Verdict, device: str) -> GestureStep:
     piece, track = verdict.piece, verdict.piece.signals.track
+    if verdict.kind == "swipe":
+        piece = replace(piece, end_s=_drag_end_s(piece))
     times = np.linspace(piece.start_s, piece.end_s, max(2, round((piece.end_s - piece.start_s) * RATE_HZ) + 1))
     kind = verdict.kind
     path = pinch_path(piece.signals, kind, times) if kind in ("rotate", "zoom") else track.at(times)[:, :1]
@@ -76,6 +79,28 @@ def make_step(verdict: Verdict, device: str) -> GestureStep:
             screen_answer=round(_screen_answer(piece), 2),
         ),
     )
+
+
+def _drag_end_s(piece: Piece) -> float:
+    """A drag that scrolls nothing sets something, and goes on until the finger rests, if that is soon.
+
+    A quick drag looks like a flick, whose lift comes at full speed: ending it there would leave a slider short.
+    """
+    signals = piece.signals
+    during, after = signals.between(piece.start_s, piece.end_s), signals.between(piece.end_s, piece.end_s + _BRAKING_S)
+    finger, content = (
+        signals[f"{name} ahead"][during.start : after.stop] + 1j * signals[f"{name} aside"][during.start : after.stop]
+        for name in ("flow", "content")
+    )
+    count = during.stop - during.start
+    travel = finger[:count].sum()
+    speeds = (finger * np.exp(-1j * np.angle(travel))).real
+    resting = np.flatnonzero(speeds[count:] < 0.2 * speeds.max(initial=0))
+    if len(resting) == 0 or resting[0] == 0 or abs(content.sum()) > 0.25 * abs(travel):
+        return piece.end_s
+    rest = after.start + resting[0]
+    answered = signals["change peak"][after.start : rest + 1].max() > _ANSWER_LEVELS / 2
+    return float(signals.times_s[rest]) if answered else piece.end_s
 
 
 def _press_point(piece: Piece) -> Array:

@@ -21,7 +21,7 @@ from maeit.scene.sighting import MOMENT, Sighting
 TIMES = np.arange(60) / 30
 
 
-def sighting(*hands, times=TIMES):
+def sighting(*hands, times=TIMES, change=0):
     """A 110 mm square display at 1.5 px/mm. Each hand is its finger's and maybe its thumb's places in mm."""
     moments = np.zeros(len(times), MOMENT)
     moments["time_s"], moments["to_view"], moments["corners"], moments["covered"] = (
@@ -35,11 +35,16 @@ def sighting(*hands, times=TIMES):
             pad, xy = moments["pads"][:, i, digit], np.broadcast_to(xy_mm, (len(times), 2)) * 1.5
             pad["view_xy"], pad["heat"], pad["px_per_mm"], pad["backward"] = xy, 0.8, 1.5, (0, 1)
             pad["flow_px"] = np.diff(xy, axis=0, prepend=xy[:1]).clip(-9, 9)
-    return Sighting(moments, [((2, 42, 42), zlib.compress(bytes(2 * 42 * 42)))] * len(times), 1)
+    moments["changed"] = change > 0
+    return Sighting(moments, [((2, 42, 42), zlib.compress(bytes([change] * 2 * 42 * 42)))] * len(times))
 
 
-def step_of(kind, *digits, odds=0.99, on_glass=1.0):
-    signals = measure(find_tracks(sighting(digits))[0])
+def step_of(kind, *digits, **beliefs):
+    return step_in(sighting(digits), kind, **beliefs)
+
+
+def step_in(seen, kind, odds=0.99, on_glass=1.0):
+    signals = measure(find_tracks(seen)[0])
     fused = np.append(np.equal(KINDS, kind) * odds, 1 - odds)
     piece = Piece(signals, 0.5, 1.5, odds, np.log(fused[:-1] + 1e-9), np.broadcast_to(on_glass, signals.times_s.shape))
     return make_step(Verdict(piece, fused, fused), "phone")
@@ -99,6 +104,14 @@ def test_a_tap_is_placed_where_the_finger_was_down_and_not_where_it_went():
         "tap", np.outer((TIMES - 1).clip(0), [60, 0]) + np.array([22, 55]), on_glass=np.where(TIMES <= 1, 0.9, 0.05)
     )
     assert (step.points, step.end_points, step.frame_points) == ([(0.2, 0.5)], [(0.2, 0.5)], [(33, 82.5)])
+
+
+@pytest.mark.parametrize(("scrolls", "end_x"), [(False, 0.8), (True, 0.7)])
+def test_a_drag_on_a_slider_ends_where_the_finger_rests_and_a_flick_where_it_lifts(scrolls, end_x):
+    x_mm = np.interp(TIMES, [0.5, 1.5, 1.6], [11, 77, 88])
+    seen = sighting([np.column_stack([x_mm, np.full(60, 55)])], change=60)
+    seen.moments["content"][:, 0] = scrolls * np.gradient(x_mm) * 1.5
+    assert step_in(seen, "swipe").end_points == [(pytest.approx(end_x, abs=0.005), 0.5)]
 
 
 def test_a_double_tap_has_its_press_and_its_pause():
