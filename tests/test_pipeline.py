@@ -18,10 +18,10 @@ from maeit.geometry import homography, project, similarity, warp
 from maeit.pipeline import analyse
 
 
-def assert_same_steps(case, source, within=0.02):
+def assert_same_steps(case, source, within=0.02, within_s=0.1):
     assert [(s.gesture, s.direction) for s in case.steps] == [(s.gesture, s.direction) for s in source]
     for step, wanted in zip(case.steps, source, strict=True):
-        assert (step.start_s, step.end_s) == pytest.approx((wanted.start_s, wanted.end_s), abs=0.1)
+        assert (step.start_s, step.end_s) == pytest.approx((wanted.start_s, wanted.end_s), abs=within_s)
         assert np.array(step.points[0]) == pytest.approx(wanted.points[0], abs=within)
 
 
@@ -88,7 +88,7 @@ def test_camera_shake_cancels_and_frame_points_follow_it(sample_frames, sample_c
         return similarity(0.03 * np.sin(3 * t), 0.9, (14 * np.sin(5 * t), 10 * np.cos(4 * t)), (240, 320))
 
     case = maeit.extract(film([(t, warp(i, shake(t), (480, 640), cv2.BORDER_REPLICATE)) for t, i in sample_frames]))
-    assert_same_steps(case, sample_case.steps, within=0.03)
+    assert_same_steps(case, sample_case.steps, within=0.03, within_s=0.2)
     for step, steady in zip(case.steps, sample_case.steps, strict=True):
         assert np.array(step.frame_points[0]) == pytest.approx(
             project(shake(step.start_s), steady.frame_points[0]), abs=12

@@ -13,7 +13,9 @@ def test_corners_start_at_the_top_left_of_the_content(sample_frames, sample_labe
     move = similarity(angle, scale, (side / 2 - 240, side / 2 - 320), (240, 320))
     truth = project(move, sample_labels.screen_corners)
     found = find_display(warp(sample_frames[0][1], move, (side, side), cv2.BORDER_REPLICATE))
-    assert np.linalg.norm(found - truth, axis=1).max() < 0.03 * diagonal(truth)
+    errors = np.linalg.norm(found - truth, axis=1) / diagonal(truth)
+    assert errors[:2].max() < 0.01
+    assert errors[2:].max() < 0.04  # the sample's bottom edge is white on white
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (480, 640)])
