@@ -1,6 +1,7 @@
 """`maeit render` and `maeit train`."""
 
 import logging
+import math
 from pathlib import Path
 
 import click
@@ -52,6 +53,7 @@ def render(
     "--effort", default=1.0, type=click.FloatRange(0, 100, min_open=True), help="Scales the data and the steps."
 )
 @click.option("--clip-width", default=8, type=click.IntRange(4, 64), help="Of the 3D ResNet-152; the paper's is 64.")
+@click.option("--minutes", default=math.inf, type=click.FloatRange(0.1), help="The most that one stage may train.")
 def train(
     output: Path,
     data: Path | None,
@@ -60,6 +62,7 @@ def train(
     cache: Path,
     effort: float,
     clip_width: int,
+    minutes: float,
 ) -> None:
     """Train the networks from seeds. Run it again to go on from where it stopped."""
     try:
@@ -69,5 +72,5 @@ def train(
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("maeit").setLevel(logging.INFO)
-    Recipe(cache, data, recordings, effort, clip_width).make(output, gestures_only)
+    Recipe(cache, data, recordings, effort, clip_width, minutes).make(output, gestures_only)
     say(f"Wrote {output}. To use these weights, set MAEIT_WEIGHTS to that folder.")

@@ -1,6 +1,5 @@
 """Trains the clip classifier."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -40,13 +39,7 @@ def cut_clips(example: Example, dice: Dice) -> Iterator[Clip]:
 
 
 def train_clips(
-    network: ClipClassifier,
-    clips: list[Clip],
-    result: Path,
-    rounds: int,
-    seed: int,
-    minutes: float = math.inf,
-    rate: float = 3e-3,
+    network: ClipClassifier, clips: list[Clip], result: Path, rounds: int, seed: int, minutes: float
 ) -> None:
     """Also writes the ONNX file beside `result`."""
     device = best_device()
@@ -68,7 +61,7 @@ def train_clips(
             fused, alone = network(video.contiguous(memory_format=torch.channels_last_3d), disturbed).float()
         return {"fused": cross_entropy(fused, truth, label_smoothing=0.02), "video": 0.5 * cross_entropy(alone, truth)}
 
-    fit([Course(result, network, lesson, rate, 0.1)], rounds, seed, minutes)
+    fit([Course(result, network, lesson, 3e-3, 0.1)], rounds, seed, minutes)
     clip = torch.zeros(1, 3, CLIP_SAMPLES, CLIP_PX, CLIP_PX, dtype=torch.uint8)
     export(
         network,

@@ -1,7 +1,6 @@
 """Trains the detector, the display network and the hand network together, on one stream of stills."""
 
 import logging
-import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -35,7 +34,7 @@ def train_frames(
     real: list[Still],
     rounds: int,
     seed: int,
-    minutes: float = math.inf,
+    minutes: float,
 ) -> None:
     """`start` is the ImageNet backbone's file, or the folder of an earlier stage."""
     out.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import os
 import shutil
 from collections.abc import Callable, Iterable
@@ -37,8 +38,8 @@ FRAME_NETWORKS, GESTURE_NETWORKS = ("detector", "display", "hands"), ("touches",
 
 PAGES = 2400
 FRAME_ROUNDS = (1340, 1500)
-RECORDINGS, RECORDING_PX, RECORDING_S = 900, (400, 400), 12
-SKETCHES = 3000
+RECORDINGS, RECORDING_PX, RECORDING_S = 600, (400, 400), 12
+SKETCHES = 4000
 TOUCH_MEMBERS, TOUCH_ROUNDS, CLIP_ROUNDS = 3, 4000, 1500
 
 
@@ -49,6 +50,7 @@ class Recipe:
     recordings: tuple[Path, ...] = ()  # more folders of labelled recordings
     effort: float = 1.0  # scales every count
     clip_width: int = 8
+    minutes: float = math.inf  # the most that any one training stage may take
 
     def make(self, out: Path, keep_frame_networks: bool = False) -> None:
         real = [*self.recordings, *([self.data / "recordings"] if self.data else [])]
@@ -98,10 +100,8 @@ class Recipe:
     def _frame_stage(self, stage: int, start: Path, assets: Assets, real: Path) -> Path:
         out, stills = self.cache / f"frames-{stage}", load_stills(real)
         render = partial(render_with_cutouts, assets=assets, cutouts=[s for s in stills if s.mask is not None])
-        _once(
-            out / "hands.pt",
-            lambda: train_frames(start, out, render, stills, self._scaled(FRAME_ROUNDS[stage - 1]), stage),
-        )
+        rounds = self._scaled(FRAME_ROUNDS[stage - 1])
+        _once(out / "hands.pt", lambda: train_frames(start, out, render, stills, rounds, stage, self.minutes))
         _once(out / "hands.onnx", lambda: export_frames(out, out))
         return out
 
@@ -126,13 +126,14 @@ class Recipe:
             members = [trained / f"touches{seed}.pt" for seed in range(TOUCH_MEMBERS)]
             for seed, member in enumerate(members):
                 torch.manual_seed(seed)
-                _once(
-                    member, partial(train_touches, TouchNetwork(), examples, member, self._scaled(TOUCH_ROUNDS), seed)
-                )
+                train = partial(train_touches, TouchNetwork(), examples, member, self._scaled(TOUCH_ROUNDS))
+                _once(member, partial(train, seed, self.minutes))
             export_touches(members, trained / "touches.onnx")
             _copy(trained, made, ["touches"])
             clips = [clip for i, example in enumerate(examples) for clip in cut_clips(example, Dice(i))]
-            train_clips(ClipClassifier(self.clip_width), clips, trained / "clips.pt", self._scaled(CLIP_ROUNDS), 0)
+            train_clips(
+                ClipClassifier(self.clip_width), clips, trained / "clips.pt", self._scaled(CLIP_ROUNDS), 0, self.minutes
+            )
         _copy(trained, made, GESTURE_NETWORKS)
 
 

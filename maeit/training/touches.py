@@ -23,13 +23,7 @@ _REAL_SHARE = 0.03
 
 
 def train_touches(
-    network: TouchNetwork,
-    examples: list[Example],
-    result: Path,
-    rounds: int,
-    seed: int,
-    minutes: float = math.inf,
-    rate: float = 4e-3,
+    network: TouchNetwork, examples: list[Example], result: Path, rounds: int, seed: int, minutes: float
 ) -> None:
     device = best_device()
     groups = [[e for e in examples if e.exact == exact] for exact in (True, False)]
@@ -54,7 +48,7 @@ def train_touches(
         )
         return {"active": 2 * beliefs[ACTIVE], "edges": beliefs[1:].sum(), "kind": (kinds * weights).mean()}
 
-    fit([Course(result, network, lesson, rate, 0.1)], rounds, seed, minutes)
+    fit([Course(result, network, lesson, 4e-3, 0.1)], rounds, seed, minutes)
 
 
 def export_touches(members: list[Path], out: Path) -> None:
