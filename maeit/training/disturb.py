@@ -26,7 +26,7 @@ def disturb(signals: Tensor, aloft: Tensor) -> Tensor:
         return interpolate(normal(1, rows, length // 6 + 2), length, mode="linear")
 
     seen = (signals[:, [NAMES.index("heat")]] > 0).float()
-    signals *= signals.new_tensor(MIRROR)[:, None] ** sometimes(0.5)
+    signals[:, : len(NAMES)] *= signals.new_tensor(MIRROR)[:, None] ** sometimes(0.5)
     signals[:, _rows("ahead", "aside", "parting", "turning")] *= normal(0.3).exp()
     angle = normal(0.3)
     for x in _rows("ahead"):

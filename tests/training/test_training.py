@@ -6,6 +6,7 @@ import pytest
 from maeit import engine
 from maeit.gestures.touches import ACTIVE, KINDS, find_pieces, kind_of
 from maeit.studio.assets import Assets
+from maeit.studio.chance import Dice
 from maeit.training.examples import recorded_examples, sketched_examples
 
 
@@ -39,6 +40,23 @@ def test_the_shipped_touch_network_proposes_the_steps_of_unseen_sketches(example
         pieces = [piece for piece in find_pieces(example.signals) if piece.contact > 0.5]
         found += [any(abs(piece.start_s - step.start_s) < 0.15 for piece in pieces) for step in example.steps]
     assert np.mean(found) > 0.85
+
+
+def test_both_gesture_networks_learn_from_examples_and_export(examples, tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    from maeit.training.clips import cut_clips, train_clips
+    from maeit.training.gesture_networks import ClipClassifier, TouchNetwork
+    from maeit.training.touches import export_touches, train_touches
+
+    clips = [clip for example in examples[:4] for clip in cut_clips(example, Dice(0))]
+    train_clips(ClipClassifier(4), clips, tmp_path / "clips.pt", 2, 0, 5)
+    train_touches(TouchNetwork(), examples, tmp_path / "member.pt", 80, 0, 5)
+    export_touches([tmp_path / "member.pt"], tmp_path / "touches.onnx")
+    monkeypatch.setenv("MAEIT_WEIGHTS", str(tmp_path))
+    assert engine.run("clips", *clips[0][:2]).shape == (8,)
+    beliefs = np.concatenate([engine.run("touches", example.signals.values)[ACTIVE] for example in examples])
+    truth = np.concatenate([example.targets()[ACTIVE] for example in examples])
+    assert np.corrcoef(beliefs, truth)[0, 1] > 0.3
 
 
 def test_training_resumes_from_its_checkpoint(tmp_path, monkeypatch):
