@@ -1,5 +1,7 @@
 """The `maeit` command. It parses and prints; each command imports the work only when it runs."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -31,3 +33,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="maeit")
 def main() -> None:
     """Turn a video of a hand using a touch screen into a test case."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot encode every file's name

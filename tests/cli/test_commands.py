@@ -87,6 +87,12 @@ def test_a_name_with_markup_or_terminal_codes_is_printed_as_text(tmp_path):
     assert "[bold]?[2Jx.mp4" in result.stderr
 
 
+def test_a_name_that_the_terminal_cannot_show_is_no_crash(first_swipe, tmp_path):
+    words = ["extract", str(first_swipe), "-o", str(tmp_path / "登录.json")]
+    result = CliRunner(charset="cp1252").invoke(main, words, catch_exceptions=False)
+    assert (result.exit_code, "??.json: 1 step." in result.stdout) == (0, True)
+
+
 def test_inspect_goes_on_after_an_unreadable_image(sample_frames, sample_labels, tmp_path):
     photo, blank = tmp_path / "phone.jpg", tmp_path / "blank.png"
     PIL.Image.fromarray(sample_frames[0][1]).save(photo)
