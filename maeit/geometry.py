@@ -15,6 +15,13 @@ def project(matrix: Array, points: ArrayLike) -> Array:
     return mapped[..., :2] / mapped[..., 2:]
 
 
+def project_each(matrices: Array, points: Array) -> Array:
+    """Each group of points (groups x ... x 2) through its own homography."""
+    matrices = matrices.reshape(len(points), *[1] * (points.ndim - 2), 3, 3)
+    mapped = (matrices[..., :2] * points[..., None, :]).sum(-1) + matrices[..., 2]
+    return mapped[..., :2] / mapped[..., 2:]
+
+
 def homography(source: Quad, target: Quad) -> Array:
     return cv2.getPerspectiveTransform(np.float32(source), np.float32(target))
 
@@ -63,10 +70,9 @@ def similarity(angle_rad: float = 0, scale: float = 1, shift: ArrayLike = (0, 0)
     return matrix
 
 
-def resizing(source: tuple[int, ...], target: tuple[int, ...]) -> Array:
-    """From the pixels of a picture of one (width, height) to those of the same picture at another."""
-    x, y = target[0] / source[0], target[1] / source[1]
-    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+def scaling(scale: float) -> Array:
+    """From the pixels of a picture to those of the same picture resized."""
+    return similarity(scale=scale, about=(-0.5, -0.5))
 
 
 def size_of(image: Array) -> tuple[int, int]:
@@ -83,3 +89,8 @@ def heading(angle_rad: ArrayLike) -> Array:
 
 def unit(vector: Array) -> Array:
     return vector / np.linalg.norm(vector, axis=-1, keepdims=True).clip(1e-9)
+
+
+def as_complex(xy: Array) -> Array:
+    """x + iy, in which a product turns and scales."""
+    return xy @ np.array([1, 1j])

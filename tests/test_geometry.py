@@ -43,6 +43,6 @@ def test_a_similarity_leaves_its_pivot_and_turns_clockwise_as_seen(angle, scale)
     assert moved == pytest.approx(np.array([[7, 3], [7 + scale * np.cos(angle), 3 + scale * np.sin(angle)]]))
 
 
-def test_resizing_maps_the_outer_edges_of_the_pixels():
-    edges = g.project(g.resizing((100, 60), (25, 30)), [[-0.5, -0.5], [99.5, 59.5]])
+def test_scaling_maps_the_outer_edges_of_the_pixels():
+    edges = g.project(g.scaling(0.25), [[-0.5, -0.5], [99.5, 119.5]])
     assert edges.tolist() == [[-0.5, -0.5], [24.5, 29.5]]

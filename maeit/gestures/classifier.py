@@ -6,7 +6,7 @@ import numpy as np
 from maeit import engine
 from maeit.arrays import Array
 from maeit.case import GESTURES
-from maeit.geometry import project, similarity, warp
+from maeit.geometry import project, scaling, similarity, warp
 from maeit.gestures.signals import RATE_HZ, Signals
 from maeit.gestures.touches import KINDS, Piece, kind_of
 from maeit.odds import log_softmax, softmax
@@ -37,7 +37,7 @@ def cut_clip(signals: Signals, start_s: float, end_s: float) -> tuple[Array, Arr
     samples = samples.clip(0, len(signals.times_s) - 1)
     times, centre = signals.times_s[samples], track.at(np.array([start_s]))[0, 0]
     to_clip = similarity(scale=CLIP_PX / _CLIP_MM, shift=(CLIP_PX - 1) / 2 - centre, about=centre)
-    from_cells = similarity(scale=STRIDE, about=(-0.5, -0.5))
+    from_cells = scaling(STRIDE)
     clip = np.empty((3, CLIP_SAMPLES, CLIP_PX, CLIP_PX), np.uint8)
     for t, i in enumerate(plane.sighting.index_at(times)):
         mask, change = plane.sighting.maps(i)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from maeit.arrays import Array
+from maeit.geometry import as_complex
 from maeit.gestures.shape import turn_and_scale
 from maeit.gestures.signals import Signals
 
@@ -39,7 +40,7 @@ def _as_content_moved(signals: Signals, kind: str, times_s: Array, path_mm: Arra
     seen = np.log(scale) if kind == "zoom" else np.radians(turn_deg)
     if abs(shown[-1] - shown[0]) < max(1.2 * abs(seen), _CONTENT_CLEAR):
         return path_mm
-    line = (path_mm[:, 1] - path_mm[:, 0]) @ np.array([1, 1j])
+    line = as_complex(path_mm[:, 1] - path_mm[:, 0])
     surest = np.argmax(abs(line) if kind == "zoom" else np.interp(times_s, signals.times_s, signals["thumb heat"]))
     line = line[surest] * np.exp((shown - shown[surest]) * (1 if kind == "zoom" else 1j))
     return np.stack([path_mm[:, 0], path_mm[:, 0] + np.column_stack([line.real, line.imag])], 1)

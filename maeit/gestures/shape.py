@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from maeit.arrays import Array
+from maeit.geometry import as_complex
 
 
 def turn_and_scale(path: Array) -> tuple[float, float]:
     """Degrees turned clockwise by the line between two fingers, and its last length over its first."""
-    line = (path[:, 0] - path[:, 1]) @ np.array([1, 1j])
+    line = as_complex(path[:, 0] - path[:, 1])
     angles = np.unwrap(np.angle(line))
     return float(np.degrees(angles[-1] - angles[0])), float(max(abs(line[-1]), 1e-6) / max(abs(line[0]), 1e-6))
 

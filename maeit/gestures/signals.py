@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array
-from maeit.geometry import unit
+from maeit.geometry import as_complex, unit
 from maeit.gestures.tracks import Track
 from maeit.scene.layout import STRIDE
 
@@ -60,22 +60,20 @@ def measure(track: Track) -> Signals:
         """From amounts per frame to amounts per sample."""
         return np.diff(total := level(np.cumsum(steps)), prepend=total[0])
 
-    pads, places = filled(track.pads), track.at(times) @ np.array([1, 1j])
+    pads, xy_mm = filled(track.pads), track.at(times)
+    places, xy = as_complex(xy_mm), xy_mm[:, 0]
     seen = pads["heat"] > 0
     backward = filled(unit(track.vectors_mm("backward")[:, 0]) * track.pads["heat"][:, :1])
-    ahead = -unit(cv2.GaussianBlur(backward, (1, 33), 0, sigmaY=4) + 1e-4 * backward.mean(0)) @ np.array([1, 1j])
-    pointing = np.interp(times, times[own], np.unwrap(np.angle(backward[own] @ np.array([1, 1j]))))
-    flow = filled(track.flow_mm) @ np.array([1, 1j]) * seen * ahead.conj()[:, None]
+    ahead = as_complex(-unit(cv2.GaussianBlur(backward, (1, 33), 0, sigmaY=4) + 1e-4 * backward.mean(0)))
+    pointing = np.interp(times, times[own], np.unwrap(np.angle(as_complex(backward[own]))))
+    flow = as_complex(filled(track.flow_mm)) * seen * ahead.conj()[:, None]
     step = np.diff(places[:, 0], prepend=places[0, 0]) * ahead.conj()
     line = (places[:, 0] - places[:, 1]) * seen[:, 1]
     apart = (flow[:, 0] - flow[:, 1]) * ahead * np.exp(-1j * np.angle(line)) * seen[:, 1]
     centre = np.broadcast_to(np.array([100.0, 100.0]), (len(times), 2))
-    content = (plane.place(indices, centre + around["content"][:, :2]) - plane.place(indices, centre)) @ np.array(
-        [1, 1j]
-    )
+    content = as_complex(plane.place(indices, centre + around["content"][:, :2]) - plane.place(indices, centre))
     content *= ahead.conj()
-    xy = np.column_stack([places[:, 0].real, places[:, 0].imag])
-    rise = plane.rise(indices, xy) @ np.array([1, 1j]) * ahead.conj()
+    rise = as_complex(plane.rise(indices, xy)) * ahead.conj()
     change = _change_round(track, indices, xy)
     signals = [
         level(pads["heat"][:, 0]),
@@ -83,7 +81,7 @@ def measure(track: Track) -> Signals:
         *(rate(part) for part in (flow[:, 0].real, flow[:, 0].imag, step.real, step.imag, pads["growth"][:, 0])),
         level(pads["misfit"][:, 0]),
         level(np.log(pads["px_per_mm"][:, 0].clip(1e-3) / plane.px_per_mm) * seen[:, 0]),
-        level(np.minimum(xy, plane.size_mm - xy).min(1).clip(-20, 10)),
+        level(plane.inside_mm(xy).clip(-20, 10)),
         rate(np.diff(pointing, prepend=pointing[0])),
         *(level(part) for part in (pads["heat"][:, 1], pads["nearness"][:, 1], abs(line))),
         *(rate(part) for part in (apart.real, apart.imag, flow[:, 1].real, flow[:, 1].imag)),

@@ -43,7 +43,7 @@ class Verdict:
     def on_display(self) -> bool:
         track = self.piece.signals.track
         xy = track.at(np.linspace(self.piece.start_s, self.piece.end_s, 5))[:, 0]
-        return bool((np.minimum(xy, track.plane.size_mm - xy).min(1) > -_OFF_DISPLAY_MM).any())
+        return bool((track.plane.inside_mm(xy) > -_OFF_DISPLAY_MM).any())
 
 
 def make_step(verdict: Verdict, device: str) -> GestureStep:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from maeit.arrays import Array
-from maeit.geometry import homography, rectangle
+from maeit.geometry import homography, project_each, rectangle
 from maeit.scene.layout import VIEW_DISPLAY_PX
 from maeit.scene.sighting import Sighting
 
@@ -33,9 +33,11 @@ class Plane:
 
     def place(self, indices: Array, view_xy: Array) -> Array:
         """Points of those moments' views (moments x ... x 2), in the plane."""
-        matrices = self.from_view[indices].reshape(len(indices), *[1] * (view_xy.ndim - 2), 3, 3)
-        mapped = (matrices[..., :2] * view_xy[..., None, :]).sum(-1) + matrices[..., 2]
-        return mapped[..., :2] / mapped[..., 2:]
+        return project_each(self.from_view[indices], view_xy)
+
+    def inside_mm(self, xy_mm: Array) -> Array:
+        """How far within the display's edge each place is; negative outside."""
+        return np.minimum(xy_mm, self.size_mm - xy_mm).min(1)
 
     def rise(self, indices: Array, xy_mm: Array) -> Array:
         """Roughly how far a finger at each place seems to move in the plane for each mm that it rises.

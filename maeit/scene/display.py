@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from maeit import engine
 from maeit.arrays import Array, Image, Quad
-from maeit.geometry import diagonal, grown, homography, project, rectangle, sides, turns_between, warp
+from maeit.geometry import diagonal, grown, homography, project, rectangle, scaling, sides, turns_between, warp
 from maeit.odds import log_softmax, sigmoid, softmax
 from maeit.scene import layout
 from maeit.scene.detector import LIKELY_DEVICE, detect
@@ -101,7 +101,7 @@ def _look(image: Image, scale: float, guess: Quad) -> tuple[Array, Array]:
     around = grown(guess, layout.DISPLAY_MARGIN)
     if (shrink := 1.3 * DISPLAY_PX / (max(sides(around)) * scale)) < 0.8:
         image, scale = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA), scale * shrink
-    crop = warp(image, homography((around + 0.5) * scale - 0.5, _CROP), (DISPLAY_PX, DISPLAY_PX))
+    crop = warp(image, homography(project(scaling(scale), around), _CROP), (DISPLAY_PX, DISPLAY_PX))
     return engine.run("display", crop), homography(_CROP, around)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maeit.arrays import Array, Quad
-from maeit.geometry import project
+from maeit.geometry import as_complex, project
 from maeit.scene.display import Fix, top_left_odds
 from maeit.scene.sighting import Notebook, Sighting
 
@@ -24,7 +24,7 @@ def settle(notebook: Notebook, poses: list[Array], looks: list[Look]) -> list[Si
     """One sighting for each quarter turn of the device, since its content may turn with it."""
     moments = np.concatenate(notebook.moments)
     corners = np.array([project(pose, quad) for pose, quad in zip(poses, _median_corners(moments, looks), strict=True)])
-    angles = np.unwrap(np.angle((corners[:, 1] - corners[:, 0]) @ np.array([1, 1j])))
+    angles = np.unwrap(np.angle(as_complex(corners[:, 1] - corners[:, 0])))
     cuts = np.flatnonzero(np.diff(np.round((angles - angles[0]) / (np.pi / 2)))) + 1
     sightings = []
     for first, last in pairwise([0, *cuts, len(moments)]):

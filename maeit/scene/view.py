@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image, Quad
-from maeit.geometry import project, rectangle, resizing, sides, similarity, size_of
+from maeit.geometry import project, rectangle, scaling, sides, similarity, size_of
 from maeit.scene.alignment import AFFINE, SIMILARITY, strongest_edges
 from maeit.scene.layout import SIZE_STEP, STRIDE, VIEW_DISPLAY_PX
 
@@ -76,7 +76,7 @@ def device_motion(shape: ViewShape, before: View, now: View, clear: Array) -> Ar
         )
         if np.average(unmoved, weights=edges.weights) > 0.6:
             return None
-        to_level = resizing(shape.size, size_of(grey))
+        to_level = scaling(1 / step)
         found = edges.align(now.levels[step], to_level @ motion @ np.linalg.inv(to_level), ways)
         motion = np.linalg.inv(to_level) @ found @ to_level
     assert edges is not None

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image, Quad
-from maeit.geometry import diagonal, homography, project, similarity, size_of, warp
+from maeit.geometry import diagonal, homography, project, scaling, size_of, warp
 from maeit.scene.detector import SURE_DEVICE
 from maeit.scene.display import PRESENT, Fix, refine
 from maeit.scene.hands import MOST_HANDS, PAD, find_hands
@@ -46,7 +46,7 @@ class Watch:
 
     def see(self, image: Image, scale: float, time_s: float, hand_near: bool) -> None:
         """`image` is the frame, resized by `scale`; `hand_near` says that a hand's box overlaps the display."""
-        to_image = similarity(scale=scale, about=(-0.5, -0.5))
+        to_image = scaling(scale)
 
         def rectified() -> View:
             return View(warp(image, self._to_view() @ np.linalg.inv(to_image), self._shape.size))
@@ -107,7 +107,7 @@ class Watch:
         assert self._view is not None
         from_old = np.linalg.inv(self._to_view())
         self.corners, self._shape = corners, ViewShape(corners)
-        move, to_cells = self._to_view() @ from_old, similarity(scale=1 / STRIDE, about=(-0.5, -0.5))
+        move, to_cells = self._to_view() @ from_old, scaling(1 / STRIDE)
         self._view = View(warp(self._view.image, move, self._shape.size, cv2.BORDER_REPLICATE))
         self._mask = warp(self._mask, to_cells @ move @ np.linalg.inv(to_cells), size_of(self._shape.inside))
         self._pads["view_xy"] = project(move, self._pads["view_xy"])

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image
-from maeit.geometry import heading, similarity, size_of, warp
+from maeit.geometry import as_complex, heading, similarity, size_of, warp
 from maeit.pen import Pen, disc, rounded
 from maeit.studio.assets import Assets, Page
 from maeit.studio.chance import Dice
@@ -185,7 +185,7 @@ class App:
         self._effects.append(_Effect(touch.start_s + self._lag_s, touch.end_s + 0.15, paint, stays=True))
 
     def _transform(self, touch: Touch, path: Array) -> None:
-        spans = (path[:, 0] - path[:, 1]) @ np.array([1, 1j])
+        spans = as_complex(path[:, 0] - path[:, 1])
         top = int(self._size[1] * self._dice.uniform(0, 0.15))
 
         def paint(picture: Image, time_s: float) -> Image:

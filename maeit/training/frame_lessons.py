@@ -7,7 +7,7 @@ from torch.nn.functional import avg_pool2d, cross_entropy
 from torch.nn.functional import binary_cross_entropy_with_logits as bce
 
 from maeit.arrays import Array
-from maeit.geometry import UNIT_SQUARE, bounds, homography, rectangle, unit
+from maeit.geometry import UNIT_SQUARE, bounds, homography, project_each, rectangle, unit
 from maeit.scene import layout
 from maeit.scene.layout import DISPLAY_PX, STRIDE
 from maeit.studio.chance import Dice
@@ -24,12 +24,6 @@ _NEAR_MM = 7.0  # nearness falls by a factor of e over this height
 def _run(network: nn.Module, images: Tensor) -> Tensor:
     with torch.autocast(images.device.type, torch.bfloat16):
         return network(images).float()
-
-
-def _mapped(matrices: Array, points: Array) -> Array:
-    """Each still's points through its own homography."""
-    flat = points.reshape(len(points), -1, 2) @ matrices[:, :, :2].transpose(0, 2, 1) + matrices[:, None, :, 2]
-    return (flat[..., :2] / flat[..., 2:]).reshape(points.shape)
 
 
 def _placing(dice: Dice, centres: Array, scales: Array, angles: Array, side: int) -> Array:
@@ -74,8 +68,8 @@ def hands_lesson(network: nn.Module, pool: Pool, dice: Dice, number: int) -> Los
     cells = cell_centres(maps.shape[2], maps.shape[3], STRIDE, pool.device).permute(2, 0, 1)
     for name, channels, weight in (("tips", layout.TIP, 1), ("thumbs", layout.THUMB, 0.6)):
         marks, out = labels[name], maps[:, channels]
-        pads = _mapped(to_crop, marks[..., :2])
-        back = _mapped(to_crop, marks[..., 2:4]) - pads
+        pads = project_each(to_crop, marks[..., :2])
+        back = project_each(to_crop, marks[..., 2:4]) - pads
         pads[~((marks[..., :2] > -3) & (marks[..., :2] < STILL_PX + 3)).all(-1)] = -999
         facts = np.dstack(
             [np.exp(-marks[..., 4].clip(0) / _NEAR_MM), unit(back), np.log(np.linalg.norm(back, axis=2) / STRIDE)]
@@ -117,7 +111,7 @@ def display_lesson(network: nn.Module, pool: Pool, dice: Dice, number: int) -> L
     maps = _run(network, images)
 
     rolled = np.take_along_axis(quads, ((np.arange(4) - turns[:, None]) % 4)[..., None], 1)
-    corners = to_tensor(_mapped(to_crop, rolled).clip(-2e3, 2e3), pool.device)[..., None, None]
+    corners = to_tensor(project_each(to_crop, rolled).clip(-2e3, 2e3), pool.device)[..., None, None]
     offsets = cell_centres(maps.shape[2], maps.shape[3], STRIDE, pool.device).permute(2, 0, 1) - corners
     along = nn.functional.normalize(corners.roll(-1, 1) - corners, dim=2)
     inside = ((along[:, :, 0] * offsets[:, :, 1] - along[:, :, 1] * offsets[:, :, 0]).amin(1) / STRIDE + 0.5).clamp(
@@ -153,7 +147,7 @@ def detector_lesson(network: nn.Module, pool: Pool, dice: Dice, number: int) -> 
     to_crop = _placing(dice, STILL_PX / 2 + dice.normal(0, 35, (number, 2)), scales, angles, side)
     found = _run(network, crop(pictures, to_crop, side)[0])
 
-    outlines = _mapped(
+    outlines = project_each(
         to_crop, np.stack([labels["hands"][..., [[0, 1], [2, 1], [2, 3], [0, 3]]], labels["displays"]], 1)
     )
     boxes = to_tensor(np.nan_to_num(np.concatenate([outlines.min(3), outlines.max(3)], -1)).clip(0, side), pool.device)
