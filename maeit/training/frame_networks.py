@@ -1,10 +1,16 @@
 """The networks that look at one frame. Each takes RGB from 0 to 255 and starts from ImageNet features."""
 
+import PIL.Image
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 from ultralytics.nn.modules import C3, CBAM, SPPF, Conv
+
+from maeit.training import PILLOW_OPEN
+
+# The stand-in from ultralytics answers an unreadable picture by importing a plug-in, which crashes.
+PIL.Image.open = PILLOW_OPEN
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 _WIDTHS = (32, 64, 96, 128)  # at strides 4, 8, 16 and 32

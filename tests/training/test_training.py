@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from maeit import engine
+from maeit.errors import InputError
 from maeit.gestures.touches import ACTIVE, KINDS, find_pieces, kind_of
+from maeit.photo import read_photo
 from maeit.studio.assets import Assets
 from maeit.studio.chance import Dice
 from maeit.training.examples import recorded_examples, sketched_examples
@@ -57,6 +59,14 @@ def test_both_gesture_networks_learn_from_examples_and_export(examples, tmp_path
     beliefs = np.concatenate([engine.run("touches", example.signals.values)[ACTIVE] for example in examples])
     truth = np.concatenate([example.targets()[ACTIVE] for example in examples])
     assert np.corrcoef(beliefs, truth)[0, 1] > 0.3
+
+
+def test_an_unreadable_picture_is_still_bad_input_once_the_training_libraries_are_loaded(tmp_path):
+    pytest.importorskip("torch")
+    pytest.importorskip("maeit.training.frame_networks")
+    (tmp_path / "notes.jpg").write_text("my notes")
+    with pytest.raises(InputError, match="not an image"):
+        read_photo(tmp_path / "notes.jpg")
 
 
 def test_training_resumes_from_its_checkpoint(tmp_path, monkeypatch):
