@@ -19,10 +19,14 @@ def weights_folder() -> Path:
     return Path(os.environ.get("MAEIT_WEIGHTS") or shipped)
 
 
-def run(name: str, *inputs: Array) -> Array:
-    """The network's answer for one sample."""
-    session, names = _session(weights_folder() / f"{name}.onnx")
+def run(network: str | Path, *inputs: Array) -> Array:
+    """The answer, for one sample, of a shipped network by its name, or of any by its path."""
+    session, names = _session(weights_folder() / f"{network}.onnx" if isinstance(network, str) else network)
     return session.run(None, {name: value[None] for name, value in zip(names, inputs, strict=True)})[0][0]
+
+
+def metadata(network: Path) -> dict[str, str]:
+    return dict(_session(network)[0].get_modelmeta().custom_metadata_map)
 
 
 @cache

@@ -1,6 +1,8 @@
 """The test case: its types, its file and its schema."""
 
 from maeit.case.model import FORMAT_VERSION, Case, Device, Doubt, Partial, Source, case_schema
+from maeit.case.pictures import Pictures, encode_picture
+from maeit.case.screens import CONTAINERS, Element, Expectation, Kind, Role, Screen, Target, TextCheck
 from maeit.case.steps import (
     DIRECTIONS,
     GESTURES,
@@ -11,14 +13,16 @@ from maeit.case.steps import (
     Gesture,
     GestureStep,
     KeyStep,
+    LaunchStep,
     SecretStep,
     Step,
-    Target,
+    TypeStep,
     WaitStep,
 )
 from maeit.case.store import check_replaceable, load_case, save_case
 
 __all__ = [
+    "CONTAINERS",
     "DIRECTIONS",
     "FORMAT_VERSION",
     "GESTURES",
@@ -28,18 +32,28 @@ __all__ = [
     "Device",
     "Direction",
     "Doubt",
+    "Element",
     "Evidence",
+    "Expectation",
     "Gesture",
     "GestureStep",
     "KeyStep",
+    "Kind",
+    "LaunchStep",
     "Partial",
+    "Pictures",
+    "Role",
+    "Screen",
     "SecretStep",
     "Source",
     "Step",
     "Target",
+    "TextCheck",
+    "TypeStep",
     "WaitStep",
     "case_schema",
     "check_replaceable",
+    "encode_picture",
     "load_case",
     "save_case",
 ]

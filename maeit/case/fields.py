@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -21,11 +22,21 @@ Name: TypeAlias = Annotated[str, Field(min_length=1)]
 Point: TypeAlias = tuple[float, float]
 ScreenPoint: TypeAlias = tuple[Share, Share]
 Corners: TypeAlias = Annotated[list[Point], Field(min_length=4, max_length=4)]
-Pixels: TypeAlias = Annotated[  # to JSON Schema, 720.0 is an integer
-    int, Field(gt=0), BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
-]
+_WHOLE = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)  # as JSON Schema counts
+Pixels: TypeAlias = Annotated[int, Field(gt=0), _WHOLE]
+Index: TypeAlias = Annotated[int, Field(ge=0), _WHOLE]
+PictureName: TypeAlias = Annotated[str, Field(pattern=r"^[\w-]+\.(webp|png|jpg)$")]
 Size: TypeAlias = tuple[Pixels, Pixels]
 FingerPath: TypeAlias = Annotated[list[tuple[Seconds, float, float]], Field(min_length=1)]
+
+
+def _spans_an_area(box: tuple[float, ...]) -> tuple[float, ...]:
+    if box[2] < box[0] or box[3] < box[1]:
+        raise ValueError("a box is [x0, y0, x1, y1], with its top left corner first")
+    return box
+
+
+ScreenBox: TypeAlias = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_spans_an_area)]
 
 
 def middle(points: Sequence[Point]) -> Point:

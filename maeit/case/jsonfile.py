@@ -16,7 +16,7 @@ MAX_BYTES = 32_000_000  # over ten thousand steps with their paths
 MAX_DEPTH = 64
 MAX_ERRORS_SHOWN = 5
 LINE_WIDTH = 100
-_ITEM_NAMES = {"steps": "step", "devices": "device", "doubts": "doubt"}
+_ITEM_NAMES = {"steps": "step", "devices": "device", "doubts": "doubt", "screens": "screen"}
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -61,9 +61,9 @@ def validate(model: type[Model], data: dict[str, Any], path: AnyPath) -> Model:
 
 
 def readable(value: Any, indent: str = "") -> str:
-    """Indented JSON, with each short list of plain values on one line."""
+    """Indented JSON, with each element of a screen, and each short list of plain values, on one line."""
     inner = indent + "  "
-    if isinstance(value, dict) and value:
+    if isinstance(value, dict) and value and not (value.keys() >= {"kind", "box"} and "offset" not in value):
         lines = (f"{inner}{readable(key)}: {readable(item, inner)}" for key, item in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     line = json.dumps(value, ensure_ascii=False)

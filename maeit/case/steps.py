@@ -4,7 +4,20 @@ from typing import Annotated, Literal, Self, TypeAlias, get_args
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from maeit.case.fields import FingerPath, Name, Point, Positive, Record, ScreenPoint, Seconds, Share, Span, middle
+from maeit.case.fields import (
+    FingerPath,
+    Index,
+    Name,
+    Point,
+    Positive,
+    Record,
+    ScreenPoint,
+    Seconds,
+    Share,
+    Span,
+    middle,
+)
+from maeit.case.screens import Expectation, Target, Wanted
 
 Gesture: TypeAlias = Literal["tap", "double_tap", "long_press", "swipe_vertical", "swipe_horizontal", "rotate", "zoom"]
 Direction: TypeAlias = Literal["up", "down", "left", "right", "in", "out", "cw", "ccw"]
@@ -16,15 +29,6 @@ DIRECTIONS: dict[Gesture, tuple[Direction, Direction]] = {
     "zoom": ("in", "out"),
 }
 """The gestures that move. The others are presses, and have no direction."""
-
-
-class Target(Record):
-    """The element touched."""
-
-    written_as_null = ("text",)
-
-    text: str | None = None
-    """Its main label."""
 
 
 class Evidence(Record):
@@ -64,6 +68,15 @@ class GestureStep(Span, _Named):
     """A person should look at this step."""
     review_reason: str | None = None
     target: Target | None = None
+    expect: Expectation | None = None
+    before: Name | None = None
+    """The id of the screen that the step acted on."""
+    after: Name | None = None
+    """The id of the screen that followed."""
+    typing: Index | None = None
+    """Taps that type one text on a soft keyboard share this number."""
+    typed: str | None = None
+    """On the first of those taps: the text."""
     device: Name | None = None
     """The name of one of the case's devices; the first if left out."""
     press_s: Seconds | None = None
@@ -125,7 +138,9 @@ class CheckStep(_ActionStep):
     """The display must show these texts."""
 
     action: Literal["check"]
-    expect: Annotated[list[Name], Field(min_length=1)]
+    expect: Annotated[list[Wanted], Field(min_length=1)]
+    within_s: Seconds | None = None
+    """How long to wait for them."""
 
 
 class WaitStep(_ActionStep):
@@ -140,6 +155,26 @@ class SecretStep(_ActionStep):
 
     action: Literal["secret"]
     name: Name
+    start_s: Seconds | None = None
+    """When it was typed in the recording."""
+    end_s: Seconds | None = None
+    before: Name | None = None
+    after: Name | None = None
+
+
+class TypeStep(_ActionStep):
+    """Type a text into the field that has the focus."""
+
+    action: Literal["type"]
+    text: Name
+
+
+class LaunchStep(_ActionStep):
+    """Start an app afresh."""
+
+    action: Literal["launch"]
+    app: Name
+    """An Android package, an iOS bundle or a URL."""
 
 
 class KeyStep(_ActionStep):
@@ -167,11 +202,13 @@ Step: TypeAlias = Annotated[
     | Annotated[CheckStep, Tag("<check>")]
     | Annotated[WaitStep, Tag("<wait>")]
     | Annotated[SecretStep, Tag("<secret>")]
+    | Annotated[TypeStep, Tag("<type>")]
+    | Annotated[LaunchStep, Tag("<launch>")]
     | Annotated[KeyStep, Tag("<key>")]
     | Annotated[ButtonStep, Tag("<button>")],
     Discriminator(
         _kind,
         custom_error_type="step_kind",
-        custom_error_message="needs a gesture, or an action that is check, wait, secret, key or button",
+        custom_error_message="needs a gesture, or an action that is check, wait, secret, type, launch, key or button",
     ),
 ]

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from maeit.case.jsonfile import read_object, readable, validate
 from maeit.case.model import FORMAT_VERSION, Case
+from maeit.case.pictures import Pictures
 from maeit.errors import InputError
 from maeit.files import AnyPath, atomic, check_writable
 
@@ -25,18 +27,54 @@ def parse_case(data: dict[str, Any], path: AnyPath) -> Case:
         raise InputError(
             f"{path}: its format_version is {version}, and this maeit reads up to {FORMAT_VERSION}. Update maeit."
         )
-    return validate(Case, _content(data), path)
+    case = validate(Case, _content(data), path)
+    return case.with_pictures(Pictures(_beside(path, case.pictures_folder))) if case.pictures_folder else case
 
 
 def save_case(case: Case, path: AnyPath, force: bool = False, *, edited: bool = False) -> None:
-    """Write the case atomically. Pass `edited` for a case that holds a person's work, to keep it protected."""
+    """Write the case and its pictures atomically. Pass `edited` for a person's work, to keep it protected."""
     check_replaceable(path, force)
-    data = case.model_dump(mode="json", warnings=False)
-    data = parse_case(data, path).model_dump(mode="json")  # model_copy(update=...) checks nothing
+    checked = parse_case(case.model_dump(mode="json", warnings=False), path)  # model_copy(update=...) checks nothing
+    names, replaced = checked.picture_names, _stored(path)
+    folder = _beside(path, f"{Path(path).name.removesuffix('.json')}.pictures")
+    if replaced and replaced.pictures.folder and replaced.pictures.folder == case.pictures.folder:
+        folder = replaced.pictures.folder  # a renamed case keeps its folder
+    data = checked.model_copy(update={"pictures_folder": folder.name if names else None}).model_dump(mode="json")
+    case.pictures.write(names, folder)
     if not edited:
         data["fingerprint"] = _fingerprint(data)
     with atomic(path) as draft:
         draft.write_text(readable(data) + "\n", "utf-8", newline="\n")
+    if replaced:
+        _prune(replaced, kept=names if replaced.pictures.folder == folder else set())
+
+
+def _beside(path: AnyPath, name: str) -> Path:
+    folder = Path(path).resolve().parent
+    if (folder / name).parent != folder:  # on Windows, a name can hold a drive or a backslash
+        raise InputError(f"{path}: pictures_folder must be the name of a folder beside the case")
+    return folder / name
+
+
+def _stored(path: AnyPath) -> Case | None:
+    try:
+        return load_case(path)
+    except InputError:
+        return None
+
+
+def _prune(replaced: Case, kept: set[str]) -> None:
+    """Deletes the pictures that a case no longer uses, unless a copy of that case beside it does."""
+    folder, stale = replaced.pictures.folder, replaced.picture_names - kept
+    if folder is None or not stale:
+        return
+    with suppress(OSError):  # the case is safely stored, and a picture too many harms nothing
+        for other in filter(Path.is_file, folder.parent.glob("*.json*")):
+            content = other.read_bytes()
+            stale = {name for name in stale if name.encode() not in content}
+        for name in stale:
+            (folder / name).unlink(missing_ok=True)
+        folder.rmdir()  # only if it is empty
 
 
 def check_replaceable(path: AnyPath, force: bool = False) -> None:

@@ -14,6 +14,7 @@ from maeit.photo import read_photo
 from maeit.studio.chance import Dice
 
 BUNDLED_SCREENS = Path(__file__).with_name("screens")
+_CONTROLS = ("button", "input", "toggle", "row", "key", "slider", "icon")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def _page(path: Path) -> Page:
     if not described.exists():
         return Page(image, "phone", (0.1, 0.0), np.zeros((0, 4)))
     facts = json.loads(described.read_text("utf-8"))
-    controls = [element["box"] for element in facts["elements"] if element["kind"] not in ("text", "image")]
+    controls = [element["box"] for element in facts["elements"] if element["kind"] in _CONTROLS]
     return Page(image, facts["form"], tuple(facts["bars"]), np.reshape(controls, (-1, 4)))
 
 

@@ -65,3 +65,19 @@ class Sensor:
             noise = cv2.resize(noise, (width, height))
         share = self._noise / 24
         return cv2.addWeighted(cv2.LUT(picture, curve.astype(np.uint8)), 1, noise[:height, :width], share, -128 * share)
+
+
+def through_camera(screen: Image, dice: Dice) -> Image:
+    """A display's picture as it comes back from being filmed and straightened: coarse, tinted, and with glare."""
+    size, detail = size_of(screen), dice.uniform(0.55, 1.3)
+    small = cv2.resize(screen, None, fx=detail, fy=detail, interpolation=cv2.INTER_AREA).astype(np.float32)
+    glare = (dice.cloud(size_of(small), 3) * dice.spread(2, 25) + dice.uniform(0, 45))[..., None]
+    if dice.chance(0.2):  # moire
+        rows, columns = np.ogrid[: small.shape[0], : small.shape[1]]
+        small *= (
+            1 + dice.uniform(0, 0.06) * np.sin(rows * dice.normal(0, 0.6) + columns * dice.normal(0, 0.6))[..., None]
+        )
+    tint = (dice.uniform(0.5, 1.1) * np.exp(dice.normal(0, 0.07, 3))).astype(np.float32)
+    filmed = Sensor(dice).expose((small * tint + glare).clip(0, 255).astype(np.uint8))
+    _, packed = cv2.imencode(".jpg", filmed, [cv2.IMWRITE_JPEG_QUALITY, int(dice.integers(35, 95))])
+    return cv2.resize(cv2.imdecode(packed, cv2.IMREAD_COLOR), size)

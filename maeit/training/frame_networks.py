@@ -8,6 +8,7 @@ from torch.nn.functional import interpolate
 from ultralytics.nn.modules import C3, CBAM, SPPF, Conv
 
 from maeit.training import PILLOW_OPEN
+from maeit.training.fitting import best_device
 
 # The stand-in from ultralytics answers an unreadable picture by importing a plug-in, which crashes.
 PIL.Image.open = PILLOW_OPEN
@@ -17,8 +18,15 @@ _WIDTHS = (32, 64, 96, 128)  # at strides 4, 8, 16 and 32
 DETECTOR_STRIDES = (8, 16, 32)
 
 
-def _conv(inputs: int, outputs: int, kernel: int = 1) -> nn.Module:
-    return Conv(inputs, outputs, kernel, act=nn.ReLU())
+def conv(inputs: int, outputs: int, kernel: int = 1, stride: int = 1) -> nn.Module:
+    return Conv(inputs, outputs, kernel, stride, act=nn.ReLU())
+
+
+def ready_to_train(network: nn.Module) -> nn.Module:
+    for module in network.modules():  # a CPU would spend half its time on the gradients of these few filters
+        if best_device().type == "cpu" and isinstance(module, nn.Conv2d) and module.groups > 1:
+            module.requires_grad_(False)
+    return network.to(memory_format=torch.channels_last)
 
 
 def _up(features: Tensor) -> Tensor:
@@ -44,12 +52,12 @@ class MapNetwork(nn.Module):
     def __init__(self, channels: int, widths: tuple[int, int, int, int]) -> None:
         super().__init__()
         self.backbone = Backbone()
-        self.lateral = nn.ModuleList(_conv(*pair) for pair in zip(_WIDTHS, widths, strict=True))
+        self.lateral = nn.ModuleList(conv(*pair) for pair in zip(_WIDTHS, widths, strict=True))
         self.context = nn.Sequential(
-            _conv(widths[3], widths[3], 3), nn.AdaptiveAvgPool2d(1), nn.Conv2d(widths[3], widths[3], 1)
+            conv(widths[3], widths[3], 3), nn.AdaptiveAvgPool2d(1), nn.Conv2d(widths[3], widths[3], 1)
         )
-        self.narrow = nn.ModuleList(_conv(widths[i + 1], widths[i]) for i in range(3))
-        self.mix = nn.ModuleList(_conv(width, width, 3) for width in widths)
+        self.narrow = nn.ModuleList(conv(widths[i + 1], widths[i]) for i in range(3))
+        self.mix = nn.ModuleList(conv(width, width, 3) for width in widths)
         self.head = nn.Conv2d(widths[0], channels, 1)
 
     def forward(self, image: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ from maeit.studio.stills import Still
 from maeit.training.export import FromImage, export
 from maeit.training.fitting import Course, best_device, fit, load_weights
 from maeit.training.frame_lessons import detector_lesson, display_lesson, hands_lesson
-from maeit.training.frame_networks import Detector, MapNetwork
+from maeit.training.frame_networks import Detector, MapNetwork, ready_to_train
 from maeit.training.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -50,11 +50,8 @@ def train_frames(
             load_weights(network, start / f"{name}.pt")
         else:
             load_weights(network.backbone, start)
-        for module in network.modules():  # a CPU would spend half its time on the gradients of these few filters
-            if device.type == "cpu" and isinstance(module, nn.Conv2d) and module.groups > 1:
-                module.requires_grad_(False)
         lesson, steps = lessons[name]
-        network.to(memory_format=torch.channels_last)
+        ready_to_train(network)
         courses.append(
             Course(out / f"{name}.pt", network, partial(lesson, network, pool, number=batch), 1.5e-3, 0.03, steps)
         )

@@ -1,6 +1,6 @@
 """Everyday apps for phones and tablets."""
 
-from maeit.studio.pages import art, widgets
+from maeit.studio.pages import art, freestyle, widgets
 from maeit.studio.pages.bars import app_bar, keyboard, tab_bar
 from maeit.studio.pages.look import Look
 from maeit.studio.pages.markup import Scene, box, faint, grid, icon, icons, line, middle, spacer, stack, text
@@ -27,26 +27,27 @@ def chat(look: Look) -> Scene:
     bubbles = (box(look.prose(look.pick(1, 1, 2)), shape + look.choice(sides)) for _ in range(look.randint(3, 12)))
     entry = box(faint(look.label()), "padding:9px 14px;border-radius:20px;background:#8882", "grow", "input")
     footer = line([icons("plus"), entry, widgets.disc("send", 38, look.accent)], "padding:8px;background:var(--card)")
-    return Scene(stack(bubbles, "padding:12px"), app_bar(look), footer + look.maybe(0.5, keyboard(look)))
+    return Scene(stack(bubbles, "padding:12px", "list"), app_bar(look), footer + look.maybe(0.5, keyboard(look)))
 
 
 def feed(look: Look) -> Scene:
     columns, height = 1 + look.width // 560, look.randint(120, 260)
-    cards = grid((widgets.card(look, height) for _ in range(4 * columns)), columns, 12)
+    kind = "grid" if columns > 1 else "list"
+    cards = grid((widgets.card(look, height) for _ in range(4 * columns)), columns, 12, "", kind)
     return _framed(look, stack([look.maybe(0.4, widgets.chips(look)), cards], f"padding:{look.pick(0, 10, 14)}px"))
 
 
 def shop(look: Look) -> Scene:
     columns = look.width // 180
     banner = look.maybe(0.6, art.picture(look, 130, "border-radius:10px") + widgets.shortcuts(look, look.pick(4, 8)))
-    goods = grid((widgets.card(look, 130, priced=True) for _ in range(3 * columns)), columns)
+    goods = grid((widgets.card(look, 130, priced=True) for _ in range(3 * columns)), columns, kind="grid")
     return _framed(look, stack([widgets.search(look), banner, goods], "padding:10px"), 0.8)
 
 
 def gallery(look: Look) -> Scene:
     columns = look.pick(2, 3, 3, 4) + 2 * look.wide
     pictures = (art.picture(look, look.width // columns) for _ in range(look.randint(5, 22)))
-    return _framed(look, grid(pictures, columns, 3))
+    return _framed(look, grid(pictures, columns, 3, kind="grid"))
 
 
 def form(look: Look) -> Scene:
@@ -123,7 +124,7 @@ def calendar(look: Look) -> Scene:
     today, mark = look.randint(1, 30), "background:var(--accent);color:#fff;border-radius:22px"
     days = [middle(faint(day)) for day in "MTWTFSS"] + [box()] * look.randrange(6)
     days += [middle(str(day), "height:44px;" + mark * (day == today), "button") for day in range(1, 31)]
-    return _framed(look, grid(days, 7, 4, "padding:12px") + widgets.rows(look, 1))
+    return _framed(look, grid(days, 7, 4, "padding:12px", "grid") + widgets.rows(look, 1))
 
 
 def player(look: Look) -> Scene:
@@ -158,14 +159,17 @@ def overlay(look: Look) -> str:
     profile = stack(user, f"padding:44px 18px 14px;color:#fff;background:{look.accent}")
     inside, place, shade = look.pick(
         (question + answers, dialog, "#0008"),
-        (question + answers, dialog, "#0006"),
+        (freestyle.dialog(look), dialog, "#0006"),
+        (freestyle.dialog(look), dialog, "#0009"),
+        (freestyle.dialog(look), "inset:auto 0 0;border-radius:16px 16px 0 0", "#0007"),
         (
-            "".join(choices[: look.randint(3, 6)]),
+            box(choices[: look.randint(3, 6)], kind="list"),
             "inset:auto 0 0;padding:12px 0 24px;border-radius:16px 16px 0 0",
             "#0007",
         ),
-        (profile + "".join(choices), "inset:0 auto 0 0;width:290px", "#0008"),
-        ("".join(choices[:4]), "right:6px;top:34px;width:220px;border-radius:4px", "#0000"),
+        (profile + box(choices, kind="list"), "inset:0 auto 0 0;width:290px", "#0008"),
+        (box(choices[: look.randint(2, 6)], kind="list"), "right:6px;top:34px;width:220px;border-radius:4px", "#0000"),
     )
     paint = f"background:{'#2c2c2e' if look.dark else '#fff'};color:var(--ink);box-shadow:0 4px 18px #0006"
-    return box(box(inside, f"position:absolute;{paint};{place}"), f"background:{shade};z-index:5", "cover")
+    sheet = box(inside, f"position:absolute;{paint};{place}", kind="dialog")
+    return box(sheet, f"background:{shade};z-index:5", "cover overlay")

@@ -1,7 +1,7 @@
 """Pictures: photos, wallpapers, charts and maps."""
 
 from maeit.studio.pages.look import SKIN, Look
-from maeit.studio.pages.markup import box, middle
+from maeit.studio.pages.markup import box, icon, middle
 
 FULL = "position:absolute;inset:0"
 
@@ -135,3 +135,16 @@ def street_map(look: Look) -> str:
         place = f'x="{look.randrange(90)}" y="{look.randrange(100)}"'
         shapes += f'<text {place} font-size="1.8" fill="#7b8088">{look.label()}</text>'
     return box(_svg(shapes), f"{FULL};background:{land}", "art")
+
+
+def illustration(look: Look, px: int) -> str:
+    """Flat shapes round a symbol, with no frame."""
+    hue, shapes = look.randrange(360), ""
+    for i in range(look.randint(3, 12)):
+        r = look.randint(28, 46) if i == 0 else look.randint(3, 24)
+        x, y = look.randint(r, 100 - r) - r, look.randint(r, 100 - r) - r
+        fill = f"hsl({hue + look.pick(0, 0, 30, 150)} 75% {88 if i == 0 else look.randint(35, 80)}%)"
+        size = f'width="{2 * r}" height="{look.randint(r, 2 * r)}" rx="{look.pick(2, 5, r)}"'
+        shapes += f'<rect x="{x}" y="{y}" {size} fill="{fill}"/>'
+    face = middle(look.pick(look.emoji(), icon(look.symbol(), px * 0.6)), f"{FULL};font-size:{px * 0.55:.0f}px")
+    return box(_svg(shapes, "none") + face, f"width:{px * look.uniform(1, 1.4):.0f}px;height:{px}px", "art", "image")

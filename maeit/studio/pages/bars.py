@@ -104,4 +104,4 @@ def keyboard(look: Look) -> str:
     last = key(text("123", 0.7), 1.5, "#8885") + key(",") + key("", 5, "#8884" if cap == "none" else cap) + enter
     margin = box("", "flex:.4")
     keys = [digits] * (not look.ios and look.chance(0.3)) + [top, margin + home + margin, shift + low + erase, last]
-    return stack((line(row, "flex:1;min-height:0;gap:5px") for row in keys), frame)
+    return stack((line(row, "flex:1;min-height:0;gap:5px") for row in keys), frame, "keyboard")

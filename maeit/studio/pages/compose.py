@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from maeit.studio.pages import apps, bars, panels, system
+from maeit.studio.pages import apps, bars, freestyle, panels, system
 from maeit.studio.pages.kits import Kit
 from maeit.studio.pages.look import Look
 from maeit.studio.pages.markup import Scene, box
 
-LONG_SIDE_PX = 560
+LONG_SIDE_PX = 800
 OVERLAY_SHARE = 0.17  # of the scenes that have an app bar
 HANDHELD_SCENES: dict[Callable[[Look], Scene], int] = {
     system.launcher: 28,
@@ -36,6 +36,8 @@ HANDHELD_SCENES: dict[Callable[[Look], Scene], int] = {
     apps.calendar: 3,
     apps.player: 4,
     apps.navigation: 5,
+    freestyle.medley: 170,
+    freestyle.listing: 90,
 }
 PANEL_SCENES = {"dashboard": panels.dashboard, "small": panels.appliance}
 
@@ -63,9 +65,9 @@ def _system_bars(look: Look, scene: Scene) -> tuple[str, str]:
     return "" if hidden else bars.status_bar(look, *top), bars.navigation_bar(look, *bottom)
 
 
-def compose(seed: int, index: int, albums: Sequence[Sequence[str]] = ()) -> Page:
+def compose(seed: int, index: int, albums: Sequence[Sequence[str]] = (), symbols: Sequence[str] = ()) -> Page:
     """Page `index` of the pool `seed`, whatever other pages are made."""
-    look = Look(f"{seed}/{index}", albums)
+    look = Look(f"{seed}/{index}", albums, symbols)
     scene = (PANEL_SCENES.get(look.form) or look.weighted(HANDHELD_SCENES))(look)
     if scene.header and not scene.backdrop and look.form not in PANEL_SCENES:
         scene.overlay = look.maybe(OVERLAY_SHARE, apps.overlay(look))

@@ -10,6 +10,7 @@ from pathlib import Path
 from maeit.errors import InputError
 
 PACKAGES = {"framework7": "7.1.5", "bootstrap": "5.3.3", "@materializecss/materialize": "1.2.2", "@mdi/font": "7.4.47"}
+_ICON_SHEET = "@mdi/font/css/materialdesignicons.min.css"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ FRAMEWORK7 = Kit(
     rows='<div class="list {shape}" style="margin-top:0;margin-bottom:18px;font-size:1.05em"><ul>{rows}</ul></div>',
     row='<li data-kind="row" class="item-content">{lead}<div class="item-inner"><div class="item-title">{text}</div>'
     '<div class="item-after">{trail}</div></div></li>',
-    card='<div class="card" style="margin:0;overflow:hidden">{picture}<div class="card-content-padding">{text}</div>'
+    card='<div data-kind="row" class="card" style="margin:0;overflow:hidden">{picture}<div class="card-content-padding">{text}</div>'
     "</div>",
 )
 BOOTSTRAP = Kit(
@@ -50,7 +51,7 @@ BOOTSTRAP = Kit(
     check='<input data-kind="toggle" class="form-check-input fs-5" type="checkbox" {on}>',
     rows='<div class="list-group list-group-flush mb-3 {shape}">{rows}</div>',
     row='<div data-kind="row" class="list-group-item line py-3">{lead}<div class="grow">{text}</div>{trail}</div>',
-    card='<div class="card overflow-hidden">{picture}<div class="card-body">{text}</div></div>',
+    card='<div data-kind="row" class="card overflow-hidden">{picture}<div class="card-body">{text}</div></div>',
 )
 MATERIALIZE = Kit(
     sheet="@materializecss/materialize/dist/css/materialize.min.css",
@@ -62,7 +63,7 @@ MATERIALIZE = Kit(
     rows='<div class="collection" style="border:0;margin:0 0 10px">{rows}</div>',
     row='<div data-kind="row" class="collection-item line" style="background:var(--card);border-color:#8883;'
     'padding:14px 16px">{lead}<div class="grow">{text}</div>{trail}</div>',
-    card='<div class="card" style="margin:0;background:var(--card)">{picture}'
+    card='<div data-kind="row" class="card" style="margin:0;background:var(--card)">{picture}'
     '<div class="card-content" style="padding:14px">{text}</div></div>',
 )
 
@@ -84,11 +85,15 @@ def install(folder: Path) -> None:
     receipt.write_text("\n".join(wanted))
 
 
+def icon_names(folder: Path) -> list[str]:
+    return re.findall(r"\.mdi-([a-z0-9-]+)::before", (folder / "node_modules" / _ICON_SHEET).read_text("utf-8"))
+
+
 def style_sheet(folder: Path, kit: Kit) -> str:
     """The kit, the icon font and our own rules as one sheet that refers to no file."""
     modules = folder / "node_modules"
     font = base64.b64encode((modules / "@mdi/font/fonts/materialdesignicons-webfont.woff2").read_bytes()).decode()
-    icons = (modules / "@mdi/font/css/materialdesignicons.min.css").read_text("utf-8")
+    icons = (modules / _ICON_SHEET).read_text("utf-8")
     return "\n".join(
         [
             (modules / kit.sheet).read_text("utf-8"),

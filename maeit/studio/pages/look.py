@@ -1,7 +1,7 @@
 """One page's device, theme and language, and the dice that everything on it is drawn with."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -20,7 +20,8 @@ SIZES_PX = {
 }
 DARK_SHARE = {"phone": 0.22, "tablet": 0.22, "dashboard": 0.8, "small": 0.55}
 LANGUAGES = {"en": 72, "zh": 16, "es": 3, "de": 3, "ru": 2, "ja": 2, "ko": 2}
-FONTS = {"Roboto": 60, "Open Sans": 12, "Liberation Sans": 12, "Inter": 6, "Roboto Condensed": 5, "DejaVu Sans": 5}
+FONTS = {"Roboto": 50, "Open Sans": 10, "Liberation Sans": 10, "Inter": 6, "Roboto Condensed": 5, "DejaVu Sans": 4}
+FONTS |= {"Lato": 6, "Quicksand": 4, "Comfortaa": 2, "Liberation Serif": 3}
 ACCENTS = "3f51b5 2196f3 1976d2 009688 008577 6200ee f44336 e91e63 ff9800 4caf50 607d8b 673ab7 ff5722 795548 00a5c4"
 SKIN = ["#f1c7a5", "#e8b796", "#d9a07a", "#c68863", "#a56b46", "#f6d9c4", "#7d4e32"]
 
@@ -31,11 +32,11 @@ def _words() -> dict[str, Any]:
 
 
 class Look(Random):
-    """`albums` holds the CSS class of every photo, one list per folder."""
+    """`albums` holds the CSS class of every photo, one list per folder; `symbols` names every icon."""
 
-    def __init__(self, seed: str, albums: Sequence[Sequence[str]] = ()) -> None:
+    def __init__(self, seed: str, albums: Sequence[Sequence[str]] = (), symbols: Sequence[str] = ()) -> None:
         super().__init__(seed)
-        self.albums = albums
+        self.name, self.albums, self._symbols = seed, albums, symbols
         self.form = self.weighted(FORMS)
         self.ios = self.form in ("phone", "tablet") and self.chance(0.36)
         self.width, self.height = self._size()
@@ -80,7 +81,7 @@ class Look(Random):
     def pick(self, *options: T) -> T:
         return self.choice(options)
 
-    def weighted(self, weights: dict[T, int]) -> T:
+    def weighted(self, weights: Mapping[T, float]) -> T:
         return self.choices(list(weights), list(weights.values()))[0]
 
     def colour(self, darkest: int = 42, lightest: int = 60) -> str:
@@ -99,7 +100,16 @@ class Look(Random):
         return self.choice(_words()["emoji"].split())
 
     def symbol(self) -> str:
-        return self.choice(_words()["icons"].split())
+        return self.choice(self._symbols if self._symbols and self.chance(0.5) else _words()["icons"].split())
+
+    def phrase(self, most_words: int) -> str:
+        words = self.prose(2).replace(".", "").split()
+        start = self.randrange(len(words))
+        return self.pick(self.label(), " ".join(words[start : start + self.randint(1, most_words)])[:32].capitalize())
+
+    def figure(self) -> str:
+        n = self.randrange(self.pick(10, 100, 9999))
+        return self.pick(str(n), str(n), f"{n}%", f"${n}.00", f"{n / 10} MB", f"{n % 40}°", self.time())
 
     def time(self) -> str:
         return f"{self.randint(1, 12)}:{self.randrange(60):02}"

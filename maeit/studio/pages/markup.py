@@ -30,16 +30,17 @@ def line(content: Content, style: str = "", kind: str = "") -> str:
     return box(content, style, "line", kind)
 
 
-def stack(content: Content, style: str = "") -> str:
-    return box(content, style, "stack")
+def stack(content: Content, style: str = "", kind: str = "") -> str:
+    return box(content, style, "stack", kind)
 
 
 def middle(content: Content, style: str = "", kind: str = "") -> str:
     return box(content, style, "middle", kind)
 
 
-def grid(content: Content, columns: int, gap: int = 8, style: str = "") -> str:
-    return box(content, f"display:grid;grid-template-columns:repeat({columns},minmax(0,1fr));gap:{gap}px;{style}")
+def grid(content: Content, columns: int, gap: int = 8, style: str = "", kind: str = "") -> str:
+    layout = f"display:grid;grid-template-columns:repeat({columns},minmax(0,1fr));gap:{gap}px"
+    return box(content, f"{layout};{style}", kind=kind)
 
 
 def text(words: str, size: float = 1, style: str = "") -> str:

@@ -50,7 +50,7 @@ def _tiles(look: Look) -> str:
 def _apps(look: Look) -> str:
     columns = 4 if look.width > 400 else 3
     px = min(look.width // (columns + 2), look.height // 5)
-    return grid((widgets.app_icon(look, px, "23%") for _ in range(2 * columns)), columns, 6, "height:100%")
+    return grid((widgets.app_icon(look, px, "23%") for _ in range(2 * columns)), columns, 6, "height:100%", "grid")
 
 
 def _code(look: Look) -> str:

@@ -12,13 +12,11 @@ from PIL import Image, ImageOps
 
 from maeit.errors import InputError
 from maeit.studio.pages.compose import LONG_SIDE_PX, Page, compose
-from maeit.studio.pages.kits import Kit, install, style_sheet
+from maeit.studio.pages.kits import Kit, icon_names, install, style_sheet
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = ["--disable-background-networking", "--disable-lcd-text", "--font-render-hinting=none", "--disable-gpu"]
 MAX_PHOTOS = 400  # every tab holds them all in memory
-WEBP_QUALITIES = (62, 45, 28)  # tried in turn, until a page fits in PAGE_BYTES
-PAGE_BYTES = 9_000
 
 
 def render_pages(out: Path, count: int, seed: int, photos: Path | None = None, kits: Path | None = None) -> None:
@@ -44,8 +42,9 @@ def render_pages(out: Path, count: int, seed: int, photos: Path | None = None, k
     out.mkdir(parents=True, exist_ok=True)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable, args=FLAGS) as browser:
         tabs: dict[Kit, _Tab] = {}
+        symbols = icon_names(kits)
         for index in todo:
-            page = compose(seed, index, albums)
+            page = compose(seed, index, albums, symbols)
             if page.kit not in tabs:
                 tabs[page.kit] = _Tab(browser, style_sheet(kits, page.kit) + photo_rules)
             image, labels = tabs[page.kit].photograph(page)
@@ -65,7 +64,7 @@ class _Tab:
         labels = self._tab.evaluate(self._show, {"markup": page.markup, "theme": page.theme})
         shot = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         image = Image.open(io.BytesIO(base64.b64decode(shot["data"]))).convert("RGB")
-        return image.crop((0, 0, *page.size_px)), {"form": page.form, **labels}
+        return image.crop((0, 0, *page.size_px)), {"form": page.form, "size": page.size_px, **labels}
 
 
 def _load_photos(folder: Path, seed: int) -> tuple[list[list[str]], str]:
@@ -82,24 +81,16 @@ def _load_photos(folder: Path, seed: int) -> tuple[list[list[str]], str]:
         except OSError as error:
             raise InputError(f"cannot read the photo {path}: {error}") from error
         photo.thumbnail((LONG_SIDE_PX, LONG_SIDE_PX))
-        data = base64.b64encode(_encode(photo, "JPEG", 75)).decode()
+        buffer = io.BytesIO()
+        photo.save(buffer, "JPEG", quality=75)
+        data = base64.b64encode(buffer.getvalue()).decode()
         rules.append(f".photo{number}{{background-image:url(data:image/jpeg;base64,{data})}}")
         albums.setdefault(path.parent, []).append(f"photo{number}")
     return list(albums.values()), "".join(rules)
 
 
-def _encode(image: Image.Image, codec: str, quality: int) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, codec, quality=quality)
-    return buffer.getvalue()
-
-
 def _save(stem: Path, image: Image.Image, labels: dict[str, Any]) -> None:
-    for quality in WEBP_QUALITIES:
-        data = _encode(image, "WEBP", quality)
-        if len(data) <= PAGE_BYTES:
-            break
-    stem.with_suffix(".webp").write_bytes(data)
+    image.save(stem.with_suffix(".webp"), quality=80, method=1)
     # The labels arrive last and whole, so an interrupted page is made again.
     draft = stem.with_suffix(".part")
     draft.write_text(json.dumps(labels, ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")

@@ -1,6 +1,6 @@
 """Launchers, lock screens, the tools that come with a device, and games."""
 
-from maeit.studio.pages import art, widgets
+from maeit.studio.pages import art, styled, widgets
 from maeit.studio.pages.bars import app_bar, keyboard, tab_bar
 from maeit.studio.pages.look import Look
 from maeit.studio.pages.markup import Scene, box, faint, grid, icon, icons, line, middle, spacer, stack, text
@@ -23,7 +23,7 @@ def launcher(look: Look) -> Scene:
     lines = min((look.height - 160) // 92, 6)
     lines = min(look.randint(1, 3), lines - 1) if sparse else look.pick(lines, lines, look.randint(2, lines))
     apps = (widgets.app_icon(look, px, radius) for _ in range(lines * columns - look.pick(0, 0, 1, 2, 3)))
-    page = grid(apps, columns, 0, f"row-gap:{12 if look.form == 'phone' else 44}px")
+    page = grid(apps, columns, 0, f"row-gap:{12 if look.form == 'phone' else 44}px", "grid" * (lines > 1))
     search = widgets.search(look, "background:#fffe;color:#555;margin:0 8px")
     parts = (
         [look.maybe(0.5, search), look.maybe(0.7, _clock(look, 3.6)), spacer(), page] if sparse else [page, spacer()]
@@ -41,7 +41,7 @@ def lock_screen(look: Look) -> Scene:
     note = "background:#fffc;color:#111;padding:10px 14px;border-radius:14px"
     notes = stack(box(box(look.label()) + faint(look.prose()), note, kind="row") for _ in range(look.randint(0, 3)))
     pad = widgets.keypad(DIAL_KEYS, 3, "border-radius:50%;font-size:30px", 16, ("#fff3",))
-    pin = stack(pad, "width:260px;height:350px;margin:auto")
+    pin = stack([styled.pin_dots(look), pad], "width:260px;height:350px;margin:auto")
     corners = line([widgets.disc("flashlight", 48, "#0006"), spacer(), widgets.disc("camera", 48, "#0006")])
     parts = [middle(icon("lock")), _clock(look, 4.8), notes if look.wide else look.pick(notes, notes, pin), spacer()]
     return Scene(stack([*parts, corners], "height:100%;padding:18px"), backdrop=art.wallpaper(look))
@@ -103,7 +103,7 @@ def game(look: Look) -> Scene:
         middle(look.choice(faces), f"{shape};background:{look.choice(palette)}", "button") for _ in range(columns**2)
     )
     score = line([icons("pause-circle", 34), spacer(), text(f"★ {look.randrange(9000)}", 1.6, "font-weight:800")])
-    body = stack([score, grid(tiles, columns, 5, f"width:{side}px;margin:auto")], "height:100%;padding:12px")
+    body = stack([score, grid(tiles, columns, 5, f"width:{side}px;margin:auto", "grid")], "height:100%;padding:12px")
     return Scene(body, backdrop=look.maybe(0.6, art.wallpaper(look)), full_screen=look.chance(0.5))
 
 
@@ -120,4 +120,4 @@ def tiles(look: Look) -> Scene:
         )
         for _ in range(columns * lines)
     )
-    return Scene(grid(cells, columns, 8, "height:100%;padding:8px;grid-auto-rows:1fr"), app_bar(look))
+    return Scene(grid(cells, columns, 8, "height:100%;padding:8px;grid-auto-rows:1fr", "grid"), app_bar(look))

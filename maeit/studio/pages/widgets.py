@@ -73,7 +73,7 @@ def rows(look: Look, groups: int, people: bool = False) -> str:
         if lead == "avatar":
             first = art.picture(look, 46, "width:46px;border-radius:50%")
         elif lead == "tile":
-            first = disc(look.symbol(), 30, look.colour(), "border-radius:7px" if look.ios else "", "")
+            first = disc(look.symbol(), 30, look.colour(), "border-radius:7px" if look.ios else "", "image")
         elif lead:
             first = icon(look.symbol(), 24, "opacity:.65")
         if first and look.kit is FRAMEWORK7:
@@ -86,11 +86,12 @@ def rows(look: Look, groups: int, people: bool = False) -> str:
         return text(look.label(), 0.85, f"padding:10px 16px 6px;color:{'#888' if look.ios else look.accent}")
 
     titled = groups > 1 and look.chance(0.6)
-    return "".join(
+    lists = (
         heading() * titled
         + look.kit.rows.format(shape=shape, rows="".join(row() for _ in range(14 if people else look.randint(3, 6))))
         for _ in range(groups)
     )
+    return box(lists, kind="list")
 
 
 def card(look: Look, height: int, priced: bool = False) -> str:
@@ -112,15 +113,15 @@ def app_icon(look: Look, px: int, radius: str, named: bool = True) -> str:
         fill, face = "none", text(look.emoji(), 1.35)
     shape = f"width:{px}px;height:{px}px;border-radius:{radius};background:{fill};font-size:{px * 0.6:.0f}px;color:#fff"
     badge = "position:absolute;right:-5px;top:-5px;width:20px;border-radius:10px;background:#f33;font-size:14px"
-    tile = middle(face + look.maybe(0.07, box(str(look.randint(1, 9)), badge)), f"{shape};position:relative")
-    return middle(tile + box(look.label(), "font-size:12px;margin-top:4px", "single") * named, kind="icon")
+    tile = middle(face + look.maybe(0.07, box(str(look.randint(1, 9)), badge)), f"{shape};position:relative", "image")
+    return middle(tile + box(look.label(), "font-size:12px;margin-top:4px", "single") * named, kind="row" * named)
 
 
 def shortcuts(look: Look, count: int) -> str:
-    return grid((app_icon(look, 44, "50%") for _ in range(count)), 4, 12)
+    return grid((app_icon(look, 44, "50%") for _ in range(count)), 4, 12, kind="grid" * (count > 4))
 
 
 def keypad(labels: str, columns: int, style: str, gap: int = 6, fills: tuple[str, ...] = ("#8883",)) -> str:
     """Keys that share out their parent's height; `fills` repeats along them."""
     keys = (middle(key, f"background:{fills[i % len(fills)]};{style}", "key") for i, key in enumerate(labels.split()))
-    return grid(keys, columns, gap, "flex:1;min-height:0;grid-auto-rows:minmax(0,1fr)")
+    return grid(keys, columns, gap, "flex:1;min-height:0;grid-auto-rows:minmax(0,1fr)", "keyboard")

@@ -1,0 +1,1 @@
+"""What a display shows: its elements, their tree, and how to find one of them again."""

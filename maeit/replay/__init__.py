@@ -1,0 +1,1 @@
+"""Carries a case out on a device, and says whether it passed."""

@@ -1,0 +1,1 @@
+"""Reads text with the networks that come with RapidOCR."""
