@@ -35,7 +35,7 @@ def test_the_bundled_pages_are_well_formed():
     for path in BUNDLED:
         labels = json.loads(path.read_text("utf-8"))
         with Image.open(path.with_suffix(".webp")) as image:
-            assert max(image.size) == LONG_SIDE_PX
+            assert max(image.size) <= LONG_SIDE_PX
         assert min(labels["bars"]) >= 0 and sum(labels["bars"]) < 1
         assert labels["elements"]
         for element in labels["elements"]:

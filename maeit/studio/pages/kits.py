@@ -39,8 +39,8 @@ FRAMEWORK7 = Kit(
     rows='<div class="list {shape}" style="margin-top:0;margin-bottom:18px;font-size:1.05em"><ul>{rows}</ul></div>',
     row='<li data-kind="row" class="item-content">{lead}<div class="item-inner"><div class="item-title">{text}</div>'
     '<div class="item-after">{trail}</div></div></li>',
-    card='<div data-kind="row" class="card" style="margin:0;overflow:hidden">{picture}<div class="card-content-padding">{text}</div>'
-    "</div>",
+    card='<div data-kind="row" class="card" style="margin:0;overflow:hidden">{picture}'
+    '<div class="card-content-padding">{text}</div></div>',
 )
 BOOTSTRAP = Kit(
     sheet="bootstrap/dist/css/bootstrap.min.css",
