@@ -20,6 +20,7 @@ class Reading:
     text: str
     certainties: Array  # per character, 0 to 1
     places: Array  # of each character's middle, 0 to 1 along the line
+    turns: int = 0  # the text lay turned clockwise by this many quarters
 
     @property
     def confidence(self) -> float:
