@@ -9,8 +9,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from maeit.batch.cluster import Cluster
 from maeit.batch.journal import Journal
-from maeit.batch.sources import VIDEO_SUFFIXES, Recording, open_source
+from maeit.batch.sources import SCRATCH, VIDEO_SUFFIXES, Recording, open_source
 from maeit.batch.summary import Outcome, write_summary
 from maeit.batch.workers import Workers
 from maeit.case import Case, load_case, save_case
@@ -27,14 +28,23 @@ class _Job:
 
 
 def extract_all(
-    source: AnyPath, out: AnyPath, workers: int | None = None, progress: Callable[[int, int], None] | None = None
+    source: AnyPath,
+    out: AnyPath,
+    workers: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    *,
+    ray: str | None = None,
 ) -> list[Outcome]:
-    """Writes a case for each video, `summary.csv` and `index.html`. `progress` gets the videos done and due."""
+    """Writes a case for each video, `summary.csv` and `index.html`. `progress` gets the videos done and due.
+
+    `ray` is the address of a Ray cluster to extract on, in place of this machine.
+    """
     folder = Path(out)
+    pool = Workers[_Job](workers or usable_cores()) if ray is None else Cluster[_Job](ray, workers)
     with open_source(Path(source)) as recordings:
         if not recordings:
             raise InputError(f"{source} holds no video: no name ends in {', '.join(sorted(VIDEO_SUFFIXES))}.")
-        with _claim(folder) as scratch, Workers[_Job](workers or usable_cores()) as pool:
+        with pool, _claim(folder) as scratch:
             journal = Journal(folder)
             outcomes = {r.name: known for r in recordings if (known := _settled(r, folder, journal))}
             due = [recording for recording in recordings if recording.name not in outcomes]
@@ -52,7 +62,7 @@ def extract_all(
 @contextmanager
 def _claim(folder: Path) -> Iterator[Path]:
     """Keeps other batches out of the folder, and yields a scratch folder in it, cleared of a killed run's files."""
-    scratch = folder / ".maeit-batch.tmp"
+    scratch = folder / SCRATCH
     with os_errors("create", folder):
         folder.mkdir(parents=True, exist_ok=True)
     check_writable(folder / "summary.csv")
@@ -91,10 +101,20 @@ def _settled(recording: Recording, folder: Path, journal: Journal) -> Outcome | 
     if not is_untouched(path):
         changed = stamp not in (None, recording.stamp)
         return Outcome.of(name, "edited", case, "The video has changed since this case was made." * changed)
-    return Outcome.of(name, "unchanged", case) if stamp == recording.stamp else None
+    return Outcome.of(name, "unchanged", case) if stamp == recording.stamp and _has_its_pictures(case) else None
 
 
-def _results(due: list[Recording], pool: Workers[_Job], scratch: Path) -> Iterator[tuple[_Job, Case | str]]:
+def _has_its_pictures(case: Case) -> bool:
+    folder = case.pictures.folder
+    try:
+        return all(folder and (folder / name).is_file() for name in case.picture_names)
+    except OSError:
+        return False
+
+
+def _results(
+    due: list[Recording], pool: Workers[_Job] | Cluster[_Job], scratch: Path
+) -> Iterator[tuple[_Job, Case | str]]:
     for recording in due:
         job = _Job(recording, Path(tempfile.mkdtemp(dir=scratch)))
         try:
@@ -113,7 +133,8 @@ def _store(recording: Recording, result: Case | str, folder: Path, journal: Jour
     try:
         with os_errors("create", path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
-        save_case(result, path)
+        with os_errors("write", path):
+            save_case(result, path)
     except InputError as error:
         return Outcome(recording.name, "failed", note=str(error))
     journal.note(recording.name, recording.stamp)

@@ -40,6 +40,7 @@ VIDEO_SUFFIXES = frozenset(
         "wmv",
     ]
 )
+SCRATCH = ".maeit-batch.tmp"  # a batch's own folder, where a killed one leaves the videos that it had unpacked
 MAX_MEMBERS = 1_000_000
 MAX_RATIO = 200  # video is compressed already, so a member that unpacks to more than this times the archive is a bomb
 _ARCHIVE_ERRORS = (
@@ -90,7 +91,8 @@ def open_source(source: Path) -> Iterator[list[Recording]]:
 
 def _is_video(name: str) -> bool:
     path = PurePosixPath(name)
-    return path.suffix.lower() in VIDEO_SUFFIXES and not path.name.startswith(".") and not name.endswith("/")
+    hidden = path.name.startswith(".") or SCRATCH in path.parts
+    return path.suffix.lower() in VIDEO_SUFFIXES and not hidden and not name.endswith("/")
 
 
 def _in_folder(folder: Path) -> Iterator[Recording]:
@@ -100,7 +102,8 @@ def _in_folder(folder: Path) -> Iterator[Recording]:
     def itself(path: Path, _: Path) -> Path:
         return path
 
-    for parent, _, names in os.walk(folder, onerror=refuse):
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = (name for name in folders if name != SCRATCH)
         for path in (Path(parent, name) for name in names if _is_video(name)):
             status = path.stat() if path.exists() else path.lstat()
             yield Recording(

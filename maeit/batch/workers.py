@@ -11,10 +11,10 @@ from typing import Generic, Self, TypeVar
 from maeit.case import Case
 from maeit.errors import InputError
 from maeit.parallel import use_one_thread
-from maeit.pipeline import extract
 
 Job = TypeVar("Job")
 STALL_S = 120.0
+CRASHED = "The worker crashed"
 _BEAT_S = 0.5
 
 
@@ -55,7 +55,7 @@ class Workers(Generic[Job]):
                 try:
                     result, self._heard_s[pipe] = pipe.recv(), time.monotonic()
                 except (EOFError, OSError):
-                    result = f"The worker crashed (exit code {self._dismiss(pipe)})."
+                    result = f"{CRASHED} (exit code {self._dismiss(pipe)})."
             elif time.monotonic() - self._heard_s[pipe] > self.stall_s:
                 self._dismiss(pipe)
                 result = f"The worker made no progress for {self.stall_s:g} s."
@@ -78,8 +78,15 @@ class Workers(Generic[Job]):
         return process.exitcode
 
 
+def reason(error: InputError, video: Path) -> str:
+    """Without the video's folder, which may be a temporary one."""
+    return str(error).replace(str(video), video.name)
+
+
 def _serve(pipe: Connection) -> None:
     """Ends when the pipe closes, as it does when the batch is killed."""
+    from maeit.pipeline import extract  # only a worker needs it
+
     use_one_thread()
     beaten_s = 0.0
 
@@ -95,7 +102,7 @@ def _serve(pipe: Connection) -> None:
             try:
                 result: Case | str = extract(video, beat, threads=1)
             except InputError as error:
-                result = str(error).replace(str(video), video.name)
+                result = reason(error, video)
             except Exception as error:  # a fault in maeit itself must not lose the other videos either
                 result = f"{type(error).__name__}: {error}"
             pipe.send(result)

@@ -1,0 +1,96 @@
+"""The connection to a Ray cluster.
+
+It is always Ray Client: one outgoing connection. Joining as a driver would open ports here and need a node here.
+"""
+
+import logging
+import os
+import socket
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import urlsplit
+
+from maeit.errors import InputError
+
+CLIENT_PORT = 10001  # where `ray start --head` listens for clients
+_CONNECT_S = 5
+_SETTINGS = {  # Ray reads them on import
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_AUTO_CONNECT": "0",  # or a call without a connection starts a cluster here
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # or, under `uv run`, the working folder is uploaded
+    "RAY_CLIENT_INITIAL_CONNECTION_TIMEOUT_S": "3",  # each of three tries
+    "RAY_CLIENT_MAX_CONNECTION_TIMEOUT_S": "3",
+}
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Any]:
+    """Yields Ray's client, which has the functions of `ray`."""
+    host, port, head_port = parse_address(address)
+    if not (find_spec("ray") and find_spec("grpc")):
+        raise InputError('A batch on a cluster needs Ray: in a checkout, run pip install ".[ray]".')
+    if head_port:
+        _knock(host, head_port, "Start it with `ray start --head`; maeit does not start one.")
+    _knock(host, port, "That must be the head's Ray Client port; name another as ray://HOST:PORT.")
+    os.environ.update(_SETTINGS)
+    import ray
+    from ray.util.client import ray as client
+
+    if ray.is_initialized():
+        raise InputError("This process already uses Ray. Call ray.shutdown() before the batch.")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "More than 10MB of messages|Ray Client connection timed out")
+        try:
+            with ray_errors(f"Cannot use the Ray cluster at {address}"):
+                url = f"ray://[{host}]:{port}" if ":" in host else f"ray://{host}:{port}"
+                ray.init(url, log_to_driver=False, logging_level=logging.CRITICAL)
+                found = client.get_runtime_context().gcs_address
+            if head_port and not found.endswith(f":{head_port}"):
+                raise InputError(f"{url} leads to the cluster at {found}, not {address}. Name it as ray://HOST:PORT.")
+            yield client
+        finally:
+            ray.shutdown()
+
+
+def parse_address(address: str) -> tuple[str, int, int | None]:
+    """The host, its port for clients, and its main port if the address is the one that `ray start` prints."""
+    given = "localhost" if address == "auto" else address
+    try:
+        url = urlsplit(given if "://" in given else f"//{given}")
+        if url.scheme not in ("", "ray") or not url.hostname or url.path.strip("/") or url.port == 0:
+            raise ValueError
+        url.hostname.encode("idna")
+    except ValueError as error:
+        raise InputError(f"{address!r} is not a Ray address: write HOST, HOST:PORT or ray://HOST:PORT.") from error
+    if url.scheme or url.port == CLIENT_PORT:
+        return url.hostname, url.port or CLIENT_PORT, None
+    return url.hostname, CLIENT_PORT, url.port
+
+
+@contextmanager
+def ray_errors(what: str) -> Iterator[None]:
+    """Ray Client raises gRPC's errors, the server's, and bare Exceptions."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{what}: {gist(error)}") from error
+
+
+def gist(error: BaseException) -> str:
+    """Ray's messages can be whole tracebacks, which end with the cause."""
+    lines = [line.strip() for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
+    return (lines[-1] if "Traceback" in str(error) or 'File "' in str(error) else " ".join(lines))[:400]
+
+
+def _knock(host: str, port: int, advice: str) -> None:
+    """Ray would go on trying, and never say why it fails."""
+    try:
+        socket.create_connection((host, port), _CONNECT_S).close()
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(f"Cannot reach a Ray cluster at {host}, port {port}: {cause}. {advice}") from error
