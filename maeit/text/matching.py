@@ -40,7 +40,8 @@ def denial(run: Sequence[Seen]) -> list[Seen]:
     """The words before the run that turn its sense round, such as "not yet"; none if there are none."""
     if run[0].kind not in ("word", "unspaced") or run[0].key == "yes":
         return []
-    passed, following, nouns = [], run[0], 0
+    passed: list[Seen] = []
+    following, nouns = run[0], 0
     for word in islice(backward(run[0]), 4):
         if re.search(r"[^\s'-]|\s-", following.before):  # a new clause
             break

@@ -35,11 +35,24 @@ def cut_line(image: Image, quad: Quad) -> Image:
 
 
 def read_line(line: Image) -> Reading:
-    width = int(np.clip(LINE_PX * line.shape[1] / line.shape[0], 16, _MOST_PX))
+    """One quick pass."""
+    return likeliest(line_odds(line))
+
+
+def fitted(line: Image, stretch: float = 1) -> Image:
+    """At the height that the network reads."""
+    width = int(np.clip(stretch * LINE_PX * line.shape[1] / line.shape[0], 16, _MOST_PX))
     how = cv2.INTER_AREA if line.shape[0] > 1.5 * LINE_PX else cv2.INTER_LINEAR
-    fitted = cv2.resize(line, (width, LINE_PX), interpolation=how)
-    blob = cv2.dnn.blobFromImage(fitted, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)[0]
-    odds = engine.run(rapidocr_network(RECOGNITION), blob)
+    return cv2.resize(line, (width, LINE_PX), interpolation=how)
+
+
+def line_odds(line: Image) -> Array:
+    """For each narrow column of the line, the probability of each character of the `alphabet`."""
+    blob = cv2.dnn.blobFromImage(fitted(line), 1 / 127.5, mean=(127.5,) * 3, swapRB=True)[0]
+    return engine.run(rapidocr_network(RECOGNITION), blob)
+
+
+def likeliest(odds: Array) -> Reading:
     best = odds.argmax(1)
     columns = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
     text = "".join(alphabet()[index] for index in best[columns])

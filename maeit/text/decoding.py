@@ -1,0 +1,92 @@
+"""One reading from the odds of several views of a line."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from maeit.arrays import Array
+from maeit.odds import softmax
+from maeit.text.ctc import likely_texts, log_odds
+from maeit.text.lexicon import Lexicon
+from maeit.text.recognition import Reading, likeliest
+
+_TEXTS_PER_VIEW = 6
+_POOLING = 0.5  # 1 averages the views' odds, and near 0 any one view can veto a text
+_PRIOR_IN_CHOICE, _PRIOR_IN_CERTAINTY = 0.65, 0.1  # so a word that only the lexicon speaks for stays doubtful
+_ALIKE = str.maketrans("I|", "ll")
+
+
+def doubt(odds: Array) -> float:
+    """The greatest chance, in any column, of a character that the likeliest text lacks there."""
+    best = odds.argmax(1)
+    padded = np.pad(best, 1)
+    accepted = np.sort([padded[:-2], best, padded[2:], 0 * best, 0 * best + odds.shape[1] - 1], axis=0)
+    chances = odds[np.arange(len(odds)), accepted] * (np.diff(accepted, axis=0, prepend=-1) > 0)
+    return float(max(1 - chances.sum(0).min(), 1 - _marks(likeliest(odds)).min(initial=1)))
+
+
+def evidence(reading: Reading) -> float:
+    """About the number of letters and digits that were read well, less those that were read badly."""
+    counted = np.array([character.isalnum() for character in reading.text], bool)
+    return float((2 * reading.certainties[counted] - 1).sum())
+
+
+def decode(views: Sequence[Array], lexicon: Lexicon) -> Reading:
+    """The views must show the same stretch of the line. The clearest says where its words part."""
+    clearest = max(map(likeliest, views), key=evidence)
+    if not clearest.text:
+        return clearest
+    spaces = [place for character, place in zip(clearest.text, clearest.places, strict=True) if character == " "]
+    words = []
+    for start, stop in pairwise([0, *spaces, 1]):
+        parts = [_unspaced(odds[round(start * len(odds)) : round(stop * len(odds))]) for odds in views]
+        anchors = clearest.places[(start < clearest.places) & (clearest.places < stop)]
+        if len(anchors) and (word := _word([part for part in parts if len(part)], lexicon)):
+            text, certainties = word
+            places = np.interp(np.linspace(0, 1, len(text)), np.linspace(0, 1, len(anchors)), anchors)
+            words.append((" " + text, np.append(certainties.max(), certainties), np.append(start, places)))
+    if not words:
+        return clearest
+    texts, all_certainties, all_places = zip(*words, strict=True)
+    return Reading("".join(texts)[1:], np.concatenate(all_certainties)[1:], np.concatenate(all_places)[1:])
+
+
+def _marks(reading: Reading) -> Array:
+    return reading.certainties[np.array([character != " " for character in reading.text], bool)]
+
+
+def _unspaced(odds: Array) -> Array:
+    merged = odds[:, :-1].copy()
+    merged[:, 0] += odds[:, -1]
+    return merged
+
+
+def _word(views: list[Array], lexicon: Lexicon) -> tuple[str, Array] | None:
+    found = [likely_texts(odds, _TEXTS_PER_VIEW) for odds in views]
+    suggested = [other for text in dict.fromkeys(texts[0] for texts in found) for other in lexicon.suggestions(text)]
+    texts = [text for text in dict.fromkeys([*(text for texts in found for text in texts), *suggested])]
+    if not any(texts):
+        return None
+    seen = np.logaddexp.reduce([_POOLING * log_odds(odds, texts) for odds in views]) / _POOLING
+    prior = np.array([lexicon.log_prior(text) for text in texts])
+    chosen = texts[np.where([bool(text) for text in texts], seen + _PRIOR_IN_CHOICE * prior, -np.inf).argmax()]
+    agreement = np.array([_agreement(chosen, text) for text in texts])
+    return chosen, softmax(seen + _PRIOR_IN_CERTAINTY * prior) @ agreement
+
+
+def _agreement(chosen: str, other: str) -> Array:
+    """For each character, whether the other text has it too, with nothing that matters slipped in beside it."""
+    agrees = np.ones(len(chosen))
+    for edit, place, source in Levenshtein.editops(chosen, other):
+        if edit == "insert":
+            if other[source].isalnum() or (place < len(chosen) and other[source] in "-.,:"):
+                agrees[max(place - 1, 0) : place + 1] = 0
+        elif edit == "delete" or not _alike(chosen[place], other[source]):
+            agrees[place] = 0
+    return agrees
+
+
+def _alike(a: str, b: str) -> bool:
+    return a.lower() == b.lower() or a.translate(_ALIKE) == b.translate(_ALIKE) or {a, b} == {".", ","}
