@@ -10,7 +10,7 @@ from maeit import boxes
 from maeit.arrays import Image, Quad
 from maeit.case.screens import TextCheck
 from maeit.errors import InputError
-from maeit.geometry import size_of
+from maeit.geometry import sides, size_of
 from maeit.text import words
 from maeit.text.lines import Line
 from maeit.text.matching import denial, is_whole, nearest, occurrences, widened
@@ -20,6 +20,8 @@ from maeit.text.reader import read_image
 _SURE_DIGIT, _SURE_LETTER = 0.8, 0.5  # the least certainty of each character of a text that passes
 _CLEAR = 0.8  # a word whose characters are all this certain is not some other word
 _LEGIBLE_SHARE = 0.5  # of the characters must be in clear words before an absence means anything
+_UNREAD = 0.65  # a line with less confidence may say anything
+_ICON_LENGTH, _CHARACTER_LENGTH = 2.0, 0.25  # in line heights: the most of an icon, and the least of a character
 _ALIKE, _WORTH_NAMING = 0.6, 0.4  # likeness, 0 to 1, of a doubtful word that may be the text, and of a nearest miss
 
 
@@ -33,16 +35,23 @@ class Finding:
     quad: Quad | None = None  # round either, in pixels
 
 
-def check_image(image: Image, wanted: Sequence[str | TextCheck]) -> list[Finding]:
-    """One finding for each wanted text, on a picture of the display alone."""
+def check_image(image: Image, wanted: Sequence[str | TextCheck], *, upright: bool = False) -> list[Finding]:
+    """One finding for each wanted text, on a picture of the display alone. `upright` is as for `read_crop`."""
     checks = as_checks(wanted)
-    return check_lines(read_image(image, lexicon_of(checks)), size_of(image), checks)
+    return check_lines(read_for(image, checks, upright), size_of(image), checks)
+
+
+def read_for(image: Image, checks: Sequence[TextCheck], upright: bool = False) -> list[Line]:
+    """The lines that these checks are judged on."""
+    lexicon = [text for check in checks for text in (check.text, check.beside) if text]
+    return read_image(image, lexicon, upright=upright, doubtful=True)
 
 
 def check_lines(lines: Sequence[Line], size: tuple[int, int], wanted: Sequence[str | TextCheck]) -> list[Finding]:
     """One finding for each wanted text. `size` is the display's width and height, in the unit of the lines' quads."""
-    page = Page(lines)
-    return [_judge(page, size, check) for check in as_checks(wanted)]
+    page, checks = Page(lines), as_checks(wanted)
+    findings = [_judge(page, size, check) for check in checks]
+    return [_unless_hidden(one, lines, size) if one.passed and one.wanted.absent else one for one in findings]
 
 
 def as_checks(wanted: Sequence[str | TextCheck]) -> list[TextCheck]:
@@ -52,15 +61,14 @@ def as_checks(wanted: Sequence[str | TextCheck]) -> list[TextCheck]:
             raise InputError(f'Cannot check for "{text}": it has no letter, digit or sign to look for.')
     checks = [TextCheck(text=one) if isinstance(one, str) else one for one in wanted]
     for check in checks:
-        found = words.numbers(_split(check.text))
-        if check.tolerance and all(words.value(number, check.tolerance) is None for number in found):
+        if check.tolerance and not has_number(check.text):
             raise InputError(f'Cannot check for "{check.text}" with a tolerance: it has no plain number.')
     return checks
 
 
-def lexicon_of(checks: Sequence[TextCheck]) -> list[str]:
-    """The texts that a doubtful word may be corrected to."""
-    return [text for check in checks for text in (check.text, check.beside) if text]
+def has_number(text: str) -> bool:
+    """One that a tolerance can apply to: not a time, a date or a version."""
+    return any(words.value(number, 1) is not None for number in words.numbers(_split(text)))
 
 
 def _split(text: str) -> list[words.Word]:
@@ -70,8 +78,7 @@ def _split(text: str) -> list[words.Word]:
 def _judge(page: Page, size: tuple[int, int], check: TextCheck) -> Finding:
     among, where = page.words, ""
     if check.region:
-        region = np.multiply(check.region, np.tile(size, 2))
-        among, where = [w for w in among if boxes.holds(region, boxes.centre(page.box([w])))], " in the region"
+        among, where = [word for word in among if _in_region(page.quad([word]), check, size)], " in the region"
     if check.beside:
         labels = [run for run in occurrences(among, _split(check.beside)) if is_whole(run)]
         if not labels:
@@ -81,6 +88,8 @@ def _judge(page: Page, size: tuple[int, int], check: TextCheck) -> Finding:
         labels = [run for run in labels if run[-1] is run[-1].phrase.words[-1]] or labels
         length, where = len(words.skeleton(_split(check.text))), f' beside "{check.beside}"'
         among = [word for label in labels for word in page.value_of(label, length)]
+        if not among:  # then not even an absence is known: the value may have been missed
+            return _near(page, check, labels[0], f"no value can be read{where}")
     return (_absent if check.absent else _present)(page, check, among, where)
 
 
@@ -111,6 +120,21 @@ def _absent(page: Page, check: TextCheck, among: list[Seen], where: str) -> Find
     if not _legible(page.words) or (among and not _legible(among)):
         return Finding(check, False, f"{unknown}: {'the text is too unclear' if page.words else 'no text can be read'}")
     return Finding(check, True, f'"{check.text}" is absent{where}')
+
+
+def _unless_hidden(absence: Finding, lines: Sequence[Line], size: tuple[int, int]) -> Finding:
+    """A line that could not be read, and is long enough, may be the very text."""
+    check = absence.wanted
+    for line in lines:
+        room = np.divide(*np.maximum(sides(line.quad), 1e-9)) >= max(_ICON_LENGTH, _CHARACTER_LENGTH * len(check.text))
+        if room and line.confidence < _UNREAD and not check.beside and _in_region(line.quad, check, size):
+            reason = f'cannot tell whether "{check.text}" is absent: a line cannot be read'
+            return Finding(check, False, reason, quad=line.quad)
+    return absence
+
+
+def _in_region(quad: Quad, check: TextCheck, size: tuple[int, int]) -> bool:
+    return not check.region or bool(boxes.holds(check.region, np.mean(quad, 0) / size))
 
 
 def _surely_read(run: Sequence[Seen]) -> bool:

@@ -16,7 +16,7 @@ from maeit.text.recognition import LINE_PX, Reading, fitted, likeliest, line_odd
 SURE = 0.9
 """A reading stands when every character, and every gap, is this certain."""
 _TALL = 1.3  # height over width from which a crop may be a line on its side; 1 / this, up to which
-_TURN_MARGIN = 0.5  # how much better a turned reading must be: 6 and 9, or N and Z, are left as they lie
+TURN_MARGIN = 0.5  # how much better a turned reading must be: 6 and 9, or N and Z, are left as they lie
 _TURNED_EVIDENCE = 1.2  # one character says nothing about which way is up
 _CONFIDENCE_WEIGHT = 5  # beside the evidence, in choosing between turns
 # Wiener's filter: a factor on the blur, which thin strokes understate, and the noise. Webcams need the first setting.
@@ -47,12 +47,13 @@ def right_way_up(crop: Image) -> tuple[int, Array]:
         for turns in [1, 3] * (tallness > 1 / _TALL) + [2] * (tallness < _TALL):
             if evidence(likeliest(odds := line_odds(np.rot90(crop, turns)))) > _TURNED_EVIDENCE:
                 options[turns] = odds
-    best = max(options, key=lambda turns: merit(likeliest(options[turns])) - _TURN_MARGIN * bool(turns))
+    best = max(options, key=lambda turns: merit(likeliest(options[turns])) - TURN_MARGIN * bool(turns))
     return best, options[best]
 
 
-def merit(reading: Reading) -> float:
-    return evidence(reading) + _CONFIDENCE_WEIGHT * reading.confidence
+def merit(*readings: Reading) -> float:
+    """Of readings that together cover one place: much text, read well."""
+    return sum(map(evidence, readings)) + _CONFIDENCE_WEIGHT * max((one.confidence for one in readings), default=0)
 
 
 def closer_look(crop: Image, quick: Array, lexicon: Lexicon, thorough: bool) -> Reading:

@@ -1,7 +1,8 @@
 """One reading from the odds of several views of a line."""
 
+import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -11,11 +12,13 @@ from maeit.odds import softmax
 from maeit.text.ctc import likely_texts, log_odds
 from maeit.text.lexicon import Lexicon
 from maeit.text.recognition import Reading, likeliest
+from maeit.text.words import UNSPACED
 
 _TEXTS_PER_VIEW = 6
 _POOLING = 0.5  # 1 averages the views' odds, and near 0 any one view can veto a text
 _PRIOR_IN_CHOICE, _PRIOR_IN_CERTAINTY = 0.65, 0.1  # so a word that only the lexicon speaks for stays doubtful
-_ALIKE = str.maketrans("I|", "ll")
+_PIECE = re.compile(rf"[^ ]+?(?:(?<=[{UNSPACED}])(?=[{UNSPACED}])|(?= )|$)")  # a word, or one Chinese character
+_ALIKE = str.maketrans("I|Oo,", "ll00.")
 
 
 def doubt(odds: Array) -> float:
@@ -38,19 +41,27 @@ def decode(views: Sequence[Array], lexicon: Lexicon) -> Reading:
     clearest = max(map(likeliest, views), key=evidence)
     if not clearest.text:
         return clearest
-    spaces = [place for character, place in zip(clearest.text, clearest.places, strict=True) if character == " "]
-    words = []
-    for start, stop in pairwise([0, *spaces, 1]):
+    text = ""
+    certainties: list[float] = []
+    places: list[float] = []
+    for found in _PIECE.finditer(clearest.text):
+        anchors = clearest.places[found.start() : found.end()]
+        start, stop = (_cut(clearest, index) for index in found.span())
         parts = [_unspaced(odds[round(start * len(odds)) : round(stop * len(odds))]) for odds in views]
-        anchors = clearest.places[(start < clearest.places) & (clearest.places < stop)]
-        if len(anchors) and (word := _word([part for part in parts if len(part)], lexicon)):
-            text, certainties = word
-            places = np.interp(np.linspace(0, 1, len(text)), np.linspace(0, 1, len(anchors)), anchors)
-            words.append((" " + text, np.append(certainties.max(), certainties), np.append(start, places)))
-    if not words:
-        return clearest
-    texts, all_certainties, all_places = zip(*words, strict=True)
-    return Reading("".join(texts)[1:], np.concatenate(all_certainties)[1:], np.concatenate(all_places)[1:])
+        word, sureness = _word(parts, found[0], lexicon)
+        if clearest.text[: found.start()].endswith(" "):
+            text, certainties, places = text + " ", [*certainties, sureness.max()], [*places, start]
+        text, certainties = text + word, [*certainties, *sureness]
+        places += list(np.interp(np.linspace(0, 1, len(word)), np.linspace(0, 1, len(anchors)), anchors))
+    return Reading(text, np.array(certainties), np.array(places))
+
+
+def _cut(reading: Reading, index: int) -> float:
+    """Where the line is cut before this character: at the space, if there is one."""
+    if index in (0, len(reading.text)):
+        return float(bool(index))
+    spaces = [at for at in (index - 1, index) if reading.text[at] == " "]
+    return float(reading.places[spaces or [index - 1, index]].mean())
 
 
 def _marks(reading: Reading) -> Array:
@@ -63,12 +74,10 @@ def _unspaced(odds: Array) -> Array:
     return merged
 
 
-def _word(views: list[Array], lexicon: Lexicon) -> tuple[str, Array] | None:
+def _word(views: list[Array], clearest: str, lexicon: Lexicon) -> tuple[str, Array]:
     found = [likely_texts(odds, _TEXTS_PER_VIEW) for odds in views]
     suggested = [other for text in dict.fromkeys(texts[0] for texts in found) for other in lexicon.suggestions(text)]
-    texts = [text for text in dict.fromkeys([*(text for texts in found for text in texts), *suggested])]
-    if not any(texts):
-        return None
+    texts = list(dict.fromkeys([clearest, *chain(*found), *suggested]))
     seen = np.logaddexp.reduce([_POOLING * log_odds(odds, texts) for odds in views]) / _POOLING
     prior = np.array([lexicon.log_prior(text) for text in texts])
     chosen = texts[np.where([bool(text) for text in texts], seen + _PRIOR_IN_CHOICE * prior, -np.inf).argmax()]
@@ -89,4 +98,4 @@ def _agreement(chosen: str, other: str) -> Array:
 
 
 def _alike(a: str, b: str) -> bool:
-    return a.lower() == b.lower() or a.translate(_ALIKE) == b.translate(_ALIKE) or {a, b} == {".", ","}
+    return a.lower() == b.lower() or a.translate(_ALIKE) == b.translate(_ALIKE)

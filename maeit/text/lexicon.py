@@ -15,6 +15,7 @@ _LANGUAGES = {"en": 1.0, "de": 0.2, "fr": 0.1, "es": 0.1, "it": 0.1}  # and how 
 _COMMON, _NEUTRAL, _UNKNOWN = 1e-4, 1e-6, 1e-8  # frequencies; past the first, all words are as likely as each other
 _LEAST_LETTERS = 3  # a shorter word is a value, such as On, and is taken as it is read
 _SUGGESTIONS, _MOST_EDITS = 8, 2
+_ODD = re.compile(r"[a-z]\d[a-z]|^[Oo]$")  # a digit inside a word; a lone O, which on a display is a zero
 _WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]+")
 
 
@@ -33,8 +34,10 @@ class Lexicon:
         words = _WORD.findall(text)
         if not words or not self.general:
             return 0.0
+        if _ODD.search(text):
+            return float(np.log(_UNKNOWN / _NEUTRAL))
         if re.search(r"\d", text):
-            return 0.0 if text.upper() == text or not re.search(r"[a-z]\d[a-z]", text) else np.log(_UNKNOWN / _NEUTRAL)
+            return 0.0
         return float(np.log(min(map(self._frequency, words)) / _NEUTRAL))
 
     def suggestions(self, text: str) -> list[str]:

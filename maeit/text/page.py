@@ -7,7 +7,7 @@ import numpy as np
 
 from maeit import boxes
 from maeit.arrays import Array, Quad
-from maeit.geometry import bounds, project, rectangle
+from maeit.geometry import project, rectangle
 from maeit.text import words
 from maeit.text.lines import Line, in_a_row, level_box, levelling
 from maeit.text.words import SPLIT, TOUCH, Word
@@ -76,9 +76,6 @@ class Page:
     def quad(self, run: Sequence[Seen]) -> Quad:
         """In the picture."""
         return project(np.linalg.inv(self._level), rectangle(*boxes.around([word.box for word in run])))
-
-    def box(self, run: Sequence[Seen]) -> Array:
-        return bounds(self.quad(run))
 
     def value_of(self, label: Sequence[Seen], length: int) -> list[Seen]:
         """What stands to the right of a label; failing that to its left, under it or over it.

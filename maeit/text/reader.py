@@ -1,19 +1,19 @@
 """Reads a whole picture: quickly, and the hard way only where that is unsure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image, Quad
-from maeit.geometry import overlap, project, sides, similarity, size_of, turns_between, warp
-from maeit.text.crops import closer_look, is_sure, merit, read_crop, right_way_up
-from maeit.text.decoding import evidence
+from maeit.geometry import as_complex, overlap, sides, size_of
+from maeit.text.crops import SURE, TURN_MARGIN, closer_look, merit, read_crop, right_way_up
 from maeit.text.detection import find_lines
 from maeit.text.lexicon import Lexicon
 from maeit.text.lines import Line, in_reading_order
-from maeit.text.recognition import cut_line, likeliest, line_odds
+from maeit.text.recognition import Reading, cut_line, likeliest, line_odds, read_line
 from maeit.text.restoring import relief
 from maeit.text.tidying import tidied
 
@@ -23,66 +23,95 @@ _PIXELS, _MOST_SCALE = (500_000, 1_600_000), 2.5  # a picture is brought into th
 _LARGE_TEXT_PIXELS = (50_000, 150_000)  # stamped characters are found only when they are made small
 _ENOUGH_TEXT, _ENOUGH_SHARE = 12, 0.7  # so many sure characters, and this share of all, need no other look
 _SAME_PLACE = 0.4  # the overlap at which two finds compete
-_TEXT, _LONE_CHARACTER = 0.55, 0.8  # less confidence than this is an icon or a scratch
-_LEVEL_RAD = np.radians(8)
+_VOTERS, _LONG = 2, 2.0  # this many lines, at least so many heights long, say which way up the picture is
+_FEW, _TEXT, _FEW_DIGITS = 3, 0.55, 0.75  # the least confidence in a line of more characters than that, and in fewer
 
 
 @dataclass(frozen=True, eq=False)
 class _Find:
-    """A line after its quick reading."""
+    """A line, turned the right way up, after its quick pass."""
 
     quad: Quad
     crop: Image
     odds: Array
-    line: Line
+
+    @cached_property
+    def reading(self) -> Reading:
+        return likeliest(self.odds)
 
 
-def read_image(image: Image, lexicon: Sequence[str] = (), *, upright: bool = False) -> list[Line]:
-    """Every line, in reading order. `upright` says that it is a straightened screen: see `read_crop`."""
-    words = Lexicon.of(lexicon, general=not upright)
-    finds = [_quick(image, quad, upright) for quad in find_lines(image, _scale(image, *_PIXELS))]
+def read_image(
+    image: Image, lexicon: Sequence[str] = (), *, upright: bool = False, doubtful: bool = False
+) -> list[Line]:
+    """Every line, in reading order. `lexicon` and `upright` are as for `read_crop`.
+
+    With `doubtful`, what may be an icon and what could not be read at all are kept: a check must know of them.
+    """
+    words, quads = Lexicon.of(lexicon, general=not upright), find_lines(image, detection_scale(image))
+    finds = [_quick(image, quad, upright) for quad in (quads if upright else _running_alike(image, quads))]
     if not upright and not _enough(finds):
         for pixels in _LARGE_TEXT_PIXELS:
-            small = _scale(image, pixels, pixels)
-            finds += [_quick(image, quad, False) for quad in _find_in_relief(image, small)]
-        finds = _best(finds)
-    lines = [
-        Line.of(tidied(closer_look(find.crop, find.odds, words, thorough=not upright)), find.quad) for find in finds
-    ]
-    return in_reading_order([line for line in lines if _is_text(line)])
+            others = [_quick(image, quad, False) for quad in _running_alike(image, _find_in_relief(image, pixels))]
+            finds = _improved(finds, others)
+    lines = [Line.of(tidied(closer_look(f.crop, f.odds, words, thorough=not upright), f.crop), f.quad) for f in finds]
+    return in_reading_order([line for line in lines if doubtful or is_text(line)])
 
 
-def _scale(image: Image, least_pixels: int, most_pixels: int) -> float:
+def is_text(line: Line) -> bool:
+    """Icons and scratches come out as a few doubtful characters."""
+    marks = "".join(filter(str.isalnum, line.text))
+    return line.confidence > (_TEXT if len(marks) > _FEW else _FEW_DIGITS if marks.isdecimal() else SURE)
+
+
+def detection_scale(image: Image) -> float:
     pixels = image.shape[0] * image.shape[1]
-    return min(float(np.sqrt(np.clip(pixels, least_pixels, most_pixels) / pixels)), _MOST_SCALE)
+    return min(float(np.sqrt(np.clip(pixels, *_PIXELS) / pixels)), _MOST_SCALE)
 
 
-def _find_in_relief(image: Image, scale: float) -> list[Quad]:
-    small = cv2.resize(
-        image, np.maximum(np.multiply(size_of(image), scale), 1).astype(int), interpolation=cv2.INTER_AREA
-    )
+def _find_in_relief(image: Image, pixels: int) -> list[Quad]:
+    scale = min(np.sqrt(pixels / np.prod(size_of(image))), _MOST_SCALE)
+    small = cv2.resize(image, np.ceil(np.multiply(size_of(image), scale)).astype(int), interpolation=cv2.INTER_AREA)
     return [quad * size_of(image) / size_of(small) for quad in find_lines(relief(small), 1)]
+
+
+def _running_alike(image: Image, quads: list[Quad]) -> list[Quad]:
+    """Each quad from the corner that makes it run as the longest lines read. Alone, 90 upside down is 06."""
+    long = [quad for quad in quads if max(sides(quad)) > _LONG * min(sides(quad))]
+    if len(quads) < 2 or not long:
+        return quads
+    longest = sorted(long, key=lambda quad: -max(sides(quad)))
+    along = _run(np.roll(longest[0], int(np.argmax(sides(longest[0]))), 0))
+    voters = [voter for quad in longest if np.greater(*sides(voter := _running(quad, along)))][:_VOTERS]
+    ahead, back = ([read_line(cut_line(image, np.roll(quad, turns, 0))) for quad in voters] for turns in (0, 2))
+    lead = sum(map(merit, back)) - sum(map(merit, ahead))
+    if abs(along.real) > abs(along.imag) and [one.text for one in ahead] != [one.text for one in back]:
+        lead -= TURN_MARGIN
+    return [_running(quad, -along if lead > 0 else along) for quad in quads]
+
+
+def _run(quad: Quad) -> complex:
+    return complex(as_complex(quad[1] - quad[0]))
+
+
+def _running(quad: Quad, along: complex) -> Quad:
+    return min((np.roll(quad, turns, 0) for turns in range(4)), key=lambda one: abs(np.angle(_run(one) / along)))
 
 
 def _quick(image: Image, quad: Quad, upright: bool) -> _Find:
     crop = cut_line(image, quad)
     turns, odds = (0, line_odds(crop)) if upright else right_way_up(crop)
-    quad = np.roll(quad, -turns, 0)
-    return _Find(quad, np.rot90(crop, turns), odds, Line.of(likeliest(odds), quad))
+    return _Find(np.roll(quad, -turns, 0), np.rot90(crop, turns), odds)
 
 
 def _enough(finds: list[_Find]) -> bool:
-    sure = sum(int((find.line.certainties > 0.9).sum()) for find in finds if find.line.confidence > 0.9)
-    return sure >= max(_ENOUGH_TEXT, _ENOUGH_SHARE * sum(len(find.line.text) for find in finds))
+    sure = sum(len(find.reading.text) for find in finds if find.reading.confidence > SURE)
+    return sure >= max(_ENOUGH_TEXT, _ENOUGH_SHARE * sum(len(find.reading.text) for find in finds))
 
 
-def _best(finds: list[_Find]) -> list[_Find]:
-    kept: list[_Find] = []
-    for find in sorted(finds, key=lambda find: -merit(likeliest(find.odds))):
-        if all(overlap(find.quad, other.quad) < _SAME_PLACE for other in kept):
-            kept.append(find)
-    return kept
-
-
-def _is_text(line: Line) -> bool:
-    return line.confidence > (_LONE_CHARACTER if len(line.text) == 1 else _TEXT)
+def _improved(finds: list[_Find], others: list[_Find]) -> list[_Find]:
+    """Another look's find takes the place of those that it covers if it reads better than all of them together."""
+    for other in others:
+        rivals = [find for find in finds if overlap(find.quad, other.quad) > _SAME_PLACE]
+        if merit(other.reading) > merit(*(rival.reading for rival in rivals)):
+            finds = [*(find for find in finds if find not in rivals), other]
+    return finds

@@ -109,6 +109,7 @@ def _plain(text: str) -> tuple[str, list[int]]:
             forms = TOUCH + forms  # 10² is not 102
         plain += forms
         origins += [index] * len(forms)
+    plain = re.sub(r"(?<!\w)[Øø](?=\s?\d)", " ", plain)  # the sign of an average, which is read only now and then
     for found in reversed(list(_DEGREES.finditer(plain))):
         plain = f"{plain[: found.end(1)]}°{plain[found.end() :]}"
         origins[found.end(1) : found.end()] = [origins[found.end(1)]]
