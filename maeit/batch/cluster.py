@@ -59,6 +59,8 @@ class Cluster(Generic[Job]):
     def __exit__(self, *_: object) -> None:
         with self._connection, suppress(InputError), self._link():
             wait([worker.actor.clear.remote().future() for worker in self._workers if worker.errand], _FAREWELL_S)
+            for worker in self._workers:
+                self._ray.kill(worker.actor)  # frees its CPU now, and not when the head notices
 
     def submit(self, job: Job, video: Path) -> Iterator[tuple[Job, Case | str]]:
         """Queues the job, then yields results until the cluster has room for another."""
@@ -127,7 +129,7 @@ class Cluster(Generic[Job]):
             and not worker.host
             and (isinstance(error, RayTaskError) or getattr(error, "actor_init_failed", False))
         ):
-            raise InputError(f"maeit does not start on a node of the cluster: {gist(error)}")
+            raise InputError(f"A node cannot run maeit. Install the same there as here. {gist(error)}")
         if isinstance(error, RayError):
             yield from self._lose(worker, gist(error))
             return
@@ -170,4 +172,4 @@ class Cluster(Generic[Job]):
                 )
 
     def _link(self) -> AbstractContextManager[None]:
-        return ray_errors(f"The batch cannot go on with the Ray cluster at {self._address}")
+        return ray_errors(f"Lost the Ray cluster at {self._address}. Run the batch again to go on. Ray says")

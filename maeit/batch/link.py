@@ -5,54 +5,71 @@ It is always Ray Client: one outgoing connection. Joining as a driver would open
 
 import logging
 import os
+import re
 import socket
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from maeit.errors import InputError
 
 CLIENT_PORT = 10001  # where `ray start --head` listens for clients
 _CONNECT_S = 5
-_SETTINGS = {  # Ray reads them on import
+_ENVIRONMENT = {
     "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_ENABLE_AUTO_CONNECT": "0",  # or a call without a connection starts a cluster here
-    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # or, under `uv run`, the working folder is uploaded
     "RAY_CLIENT_INITIAL_CONNECTION_TIMEOUT_S": "3",  # each of three tries
     "RAY_CLIENT_MAX_CONNECTION_TIMEOUT_S": "3",
+}
+# Set directly, as their environment variables come too late for a program that has imported Ray already.
+_CONSTANTS: dict[str, Any] = {
+    "ENABLE_RAY_CLUSTER": False,  # or unpickling a remote error looks for a route to 8.8.8.8, to learn our address
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": False,  # or, under `uv run`, the working folder is uploaded
 }
 
 
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
-    """Yields Ray's client, which has the functions of `ray`."""
+    """Yields Ray's client. The same functions in `ray` itself would start a cluster here once the link is lost."""
     host, port, head_port = parse_address(address)
     if not (find_spec("ray") and find_spec("grpc")):
         raise InputError('A batch on a cluster needs Ray: in a checkout, run pip install ".[ray]".')
     if head_port:
         _knock(host, head_port, "Start it with `ray start --head`; maeit does not start one.")
     _knock(host, port, "That must be the head's Ray Client port; name another as ray://HOST:PORT.")
-    os.environ.update(_SETTINGS)
-    import ray
-    from ray.util.client import ray as client
+    with patch.dict(os.environ, _ENVIRONMENT), warnings.catch_warnings():
+        import ray
+        from ray.util.client import ray as client
 
-    if ray.is_initialized():
-        raise InputError("This process already uses Ray. Call ray.shutdown() before the batch.")
-    with warnings.catch_warnings():
+        if ray.is_initialized():
+            raise InputError("This process already uses Ray. Call ray.shutdown() before the batch.")
         warnings.filterwarnings("ignore", "More than 10MB of messages|Ray Client connection timed out")
-        try:
-            with ray_errors(f"Cannot use the Ray cluster at {address}"):
-                url = f"ray://[{host}]:{port}" if ":" in host else f"ray://{host}:{port}"
-                ray.init(url, log_to_driver=False, logging_level=logging.CRITICAL)
-                found = client.get_runtime_context().gcs_address
-            if head_port and not found.endswith(f":{head_port}"):
-                raise InputError(f"{url} leads to the cluster at {found}, not {address}. Name it as ray://HOST:PORT.")
-            yield client
-        finally:
-            ray.shutdown()
+        with patch.multiple("ray._private.ray_constants", create=True, **_CONSTANTS):
+            try:
+                with ray_errors(f"Cannot use the Ray cluster at {address}"):
+                    _join(url := f"ray://[{host}]:{port}" if ":" in host else f"ray://{host}:{port}")
+                    found = client.get_runtime_context().gcs_address
+                if head_port and not found.endswith(f":{head_port}"):
+                    raise InputError(f"{url} is the cluster at {found}, not {address}. Name it as ray://HOST:PORT.")
+                yield client
+            finally:
+                ray.shutdown()
+
+
+def _join(url: str, tries: int = 2) -> None:
+    import ray
+
+    try:
+        ray.init(url, log_to_driver=False, logging_level=logging.CRITICAL)
+    except Exception as error:
+        # Now and then a sound head fails to start the process that serves a client.
+        if tries == 1 or "Starting Ray client server failed" not in str(error):
+            raise
+        _join(url, tries - 1)
+    logging.getLogger("ray.util.client.logsclient").setLevel(logging.CRITICAL)
 
 
 def parse_address(address: str) -> tuple[str, int, int | None]:
@@ -83,8 +100,8 @@ def ray_errors(what: str) -> Iterator[None]:
 
 def gist(error: BaseException) -> str:
     """Ray's messages can be whole tracebacks, which end with the cause."""
-    lines = [line.strip() for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
-    return (lines[-1] if "Traceback" in str(error) or 'File "' in str(error) else " ".join(lines))[:400]
+    causes = re.findall(r"^[\w.]*Error: .+", str(error), re.MULTILINE) or [str(error) or type(error).__name__]
+    return " ".join(causes[-1].split())[:600]
 
 
 def _knock(host: str, port: int, advice: str) -> None:

@@ -30,6 +30,14 @@ Calls = Generator[tuple[Any, ...], Any, Case | str]
 
 
 def calls_for(video: Path, stall_s: float) -> Calls:
+    """A crash counts only the second time: a node that shuts down may end the extracting process first."""
+    result = yield from _attempt(video, stall_s)
+    if isinstance(result, str) and result.startswith(CRASHED):
+        result = yield from _attempt(video, stall_s)
+    return result
+
+
+def _attempt(video: Path, stall_s: float) -> Calls:
     try:
         check_readable(video)
         with os_errors("read", video), video.open("rb") as file:
@@ -105,8 +113,6 @@ class RemoteWorker:
     def _extract(self) -> Case | str:
         with self._held:
             [(_, result)] = self._pool.submit(None, self._video)
-            if isinstance(result, str) and result.startswith(CRASHED):  # a node that shuts down may end the child first
-                [(_, result)] = self._pool.submit(None, self._video)
         return result
 
     def _refuse(self, error: OSError) -> str:

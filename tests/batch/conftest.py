@@ -69,7 +69,7 @@ class Lab:
 
     def _hold(self, *command, env=None):
         """A process that lives until its input closes, and so never outlives the tests."""
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=self.code, env=env)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=self._root, env=env)
         assert process.stdout.readline() == b"\n"
         return process
 
@@ -97,8 +97,8 @@ class Lab:
     def videos_on(self, name):
         return list(Path(f"/proc/{self._nodes[name].pid}/root/dev/shm").glob("maeit-ray-*/video/*"))
 
-    def python(self, *arguments, **env):
-        command = [*self._inside, sys.executable, *arguments]
+    def python(self, *arguments, under=(), **env):
+        command = [*self._inside, *under, sys.executable, *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen(command, cwd=self.files, env=self._env | env, **pipes)
 

@@ -10,6 +10,7 @@ import tarfile
 import time
 import zipfile
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from filelock import FileLock
@@ -18,6 +19,7 @@ import maeit
 from maeit.batch import extract_all
 from maeit.batch.summary import Outcome, write_summary
 from maeit.batch.workers import Workers
+from maeit.case import Case, Pictures, Screen, Source, encode_picture
 from maeit.cli import main
 
 
@@ -31,6 +33,26 @@ def videos(first_swipe, tmp_path):
     for ignored in ("notes.txt", "._two.mp4"):
         (folder / ignored).write_text("no video")
     return folder
+
+
+@pytest.fixture
+def pictured(monkeypatch, tmp_path):
+    """Makes videos by name, each of which gives a case with a picture at once."""
+    name, data = encode_picture(np.zeros((8, 8, 3), np.uint8))
+
+    def submit(self, job, video):
+        source = Source(video=video.name, frame_size=(8, 8), duration_s=1)
+        case = Case(source=source, steps=[], screens=[Screen(id="s", node="s", picture=name)])
+        yield job, case.with_pictures(Pictures(held={name: data}))
+
+    def make(*names):
+        for path in (tmp_path / name for name in names):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text("video")
+        return tmp_path
+
+    monkeypatch.setattr(Workers, "submit", submit)
+    return make
 
 
 def statuses(outcomes):
@@ -49,7 +71,8 @@ def test_each_video_gets_the_case_that_extract_gives_and_a_broken_one_fails_alon
     result = CliRunner().invoke(main, ["batch", str(source), "-o", str(out)], catch_exceptions=False)
     assert (result.exit_code, result.stdout.split(";")[0]) == (1, "2 extracted, 1 failed")
     assert result.stderr == "Error: broken.mov: Cannot read broken.mov: it is a text file, not a video.\n"
-    assert maeit.load_case(out / "a b" / "one.MP4.json") == maeit.extract(videos / "a b" / "one.MP4")
+    maeit.save_case(maeit.extract(videos / "a b" / "one.MP4"), tmp_path / "one.MP4.json")
+    assert (out / "a b" / "one.MP4.json").read_text() == (tmp_path / "one.MP4.json").read_text()
     assert [(row["video"], row["steps"]) for row in summary(out)] == [
         ("a b/one.MP4", "1"),
         ("broken.mov", ""),
@@ -99,6 +122,32 @@ def test_a_worker_that_dies_or_hangs_loses_only_its_own_video(first_swipe, fault
         assert reason in dict(pool.finish())["first"]
         pool.stall_s = 120
         assert len(dict([*pool.submit("second", first_swipe), *pool.finish()])["second"].steps) == 1
+
+
+@pytest.mark.parametrize("out", [".", "cases"])
+def test_what_a_batch_leaves_in_its_source_folder_is_not_taken_for_videos(pictured, out):
+    folder = pictured("a.mp4", "a.mp4.pictures/b.mp4")
+    assert statuses(extract_all(folder, folder / out)) == {"a.mp4": "extracted", "a.mp4.pictures/b.mp4": "extracted"}
+    pictured(f"{out}/.maeit-batch.tmp/tmp1/unpacked.mp4")
+    assert statuses(extract_all(folder, folder / out)) == {"a.mp4": "unchanged", "a.mp4.pictures/b.mp4": "unchanged"}
+
+
+def test_a_case_that_lacks_its_file_or_a_picture_is_made_again(pictured):
+    folder = pictured("a.mp4", "b.mp4", "c.mp4")
+    extract_all(folder, folder)
+    (folder / "a.mp4.json").unlink()  # as after a kill between the two
+    shutil.rmtree(folder / "b.mp4.pictures")
+    assert list(statuses(extract_all(folder, folder)).values()) == ["extracted", "extracted", "unchanged"]
+    assert len(list(folder.glob("*.pictures/*"))) == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's rules for names")
+def test_a_name_that_does_not_suit_the_pictures_folder_costs_no_other_video(pictured):
+    folder = pictured("a.mp4", "a.mp4.pictures", "b" * 245 + ".mp4", "c\udcff.mp4", "d.mp4")
+    taken, long, _, plain = extract_all(folder, folder)
+    assert (taken.status, long.status, plain.status) == ("failed", "failed", "extracted")
+    assert "a.mp4.pictures" in taken.note and "too long" in long.note
+    assert (folder / "a.mp4.pictures").read_text() == "video"
 
 
 def test_archive_members_neither_leave_the_output_folder_nor_fill_the_disk(tmp_path):

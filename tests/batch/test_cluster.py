@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sys
 
@@ -85,6 +86,28 @@ def test_a_node_with_other_weights_stops_the_batch(cluster, tmp_path):
         "The node head would give other cases, as it differs from this machine in its weights" in run.communicate()[1]
     )
     assert run.returncode == 2
+
+
+def test_a_node_without_maeit_stops_the_batch_and_the_caller_contacts_only_the_head(cluster, tmp_path):
+    if not shutil.which("strace"):
+        pytest.skip("needs strace")
+    (tmp_path / "maeit").mkdir()
+    (tmp_path / "maeit" / "__init__.py").touch()
+    cluster.start("bare", "--num-cpus=1", PYTHONPATH=str(tmp_path))
+    (cluster.files / "two").mkdir()
+    for name in ("a.mp4", "b.mp4"):
+        (cluster.files / "two" / name).write_text("held")
+    (cluster.busy / "hold").touch()
+    strace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,listen", "-o", tmp_path / "calls"]
+    run = cluster.python(*BATCH, "two", "-o", "two", "--ray", "127.0.0.2:6379", under=strace)
+    err = run.communicate()[1]
+    (cluster.busy / "hold").unlink()
+    cluster.kill("bare")
+    assert (run.returncode, err.split(".")[0]) == (2, "Error: A node cannot run maeit")
+    calls = (tmp_path / "calls").read_text()
+    assert "listen(" not in calls
+    reached = re.findall(r'htons\((\d+)\).*?"(?:::ffff:)?(.+?)"', calls)
+    assert set(reached) == {("6379", "127.0.0.2"), ("10001", "127.0.0.2")}
 
 
 def test_a_cluster_that_is_not_there_is_an_error_and_nothing_is_written(lab, sample):
