@@ -12,15 +12,15 @@ from maeit.case.screens import TextCheck
 from maeit.errors import InputError
 from maeit.geometry import sides, size_of
 from maeit.text import words
+from maeit.text.ctc import can_read
 from maeit.text.lines import Line
 from maeit.text.matching import denial, is_whole, nearest, occurrences, widened
 from maeit.text.page import Page, Seen, text_of
-from maeit.text.reader import read_image
+from maeit.text.reader import UNREAD, read_image
 
 _SURE_DIGIT, _SURE_LETTER = 0.8, 0.5  # the least certainty of each character of a text that passes
 _CLEAR = 0.8  # a word whose characters are all this certain is not some other word
 _LEGIBLE_SHARE = 0.5  # of the characters must be in clear words before an absence means anything
-_UNREAD = 0.65  # a line with less confidence may say anything
 _ICON_LENGTH, _CHARACTER_LENGTH = 2.0, 0.25  # in line heights: the most of an icon, and the least of a character
 _ALIKE, _WORTH_NAMING = 0.6, 0.4  # likeness, 0 to 1, of a doubtful word that may be the text, and of a nearest miss
 
@@ -44,7 +44,10 @@ def check_image(image: Image, wanted: Sequence[str | TextCheck], *, upright: boo
 def read_for(image: Image, checks: Sequence[TextCheck], upright: bool = False) -> list[Line]:
     """The lines that these checks are judged on."""
     lexicon = [text for check in checks for text in (check.text, check.beside) if text]
-    return read_image(image, lexicon, upright=upright, doubtful=True)
+    for text in lexicon:
+        if unknown := [c for c in unicodedata.normalize("NFKC", text) if c.isalnum() and not can_read(c)]:
+            raise InputError(f'Cannot check for "{text}": the reader does not know the character {unknown[0]}.')
+    return read_image(image, lexicon, upright=upright, wary=True)
 
 
 def check_lines(lines: Sequence[Line], size: tuple[int, int], wanted: Sequence[str | TextCheck]) -> list[Finding]:
@@ -127,7 +130,7 @@ def _unless_hidden(absence: Finding, lines: Sequence[Line], size: tuple[int, int
     check = absence.wanted
     for line in lines:
         room = np.divide(*np.maximum(sides(line.quad), 1e-9)) >= max(_ICON_LENGTH, _CHARACTER_LENGTH * len(check.text))
-        if room and line.confidence < _UNREAD and not check.beside and _in_region(line.quad, check, size):
+        if room and line.confidence < UNREAD and not check.beside and _in_region(line.quad, check, size):
             reason = f'cannot tell whether "{check.text}" is absent: a line cannot be read'
             return Finding(check, False, reason, quad=line.quad)
     return absence

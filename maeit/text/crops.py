@@ -12,6 +12,7 @@ from maeit.text import restoring
 from maeit.text.decoding import decode, doubt, evidence
 from maeit.text.lexicon import Lexicon
 from maeit.text.recognition import LINE_PX, Reading, fitted, likeliest, line_odds
+from maeit.text.tidying import tidied
 
 SURE = 0.9
 """A reading stands when every character, and every gap, is this certain."""
@@ -19,10 +20,9 @@ _TALL = 1.3  # height over width from which a crop may be a line on its side; 1 
 TURN_MARGIN = 0.5  # how much better a turned reading must be: 6 and 9, or N and Z, are left as they lie
 _TURNED_EVIDENCE = 1.2  # one character says nothing about which way is up
 _CONFIDENCE_WEIGHT = 5  # beside the evidence, in choosing between turns
-# Wiener's filter: a factor on the blur, which thin strokes understate, and the noise. Webcams need the first setting.
-_GENTLE, _STRONG = (1.1, 0.025), (1.25, 0.004)
 _RIM_PX, _WIDER = 8, 1.35  # a margin helps with tight crops, and stretching with narrow letters
-_MOST_SINGLES, _SINGLE_WEIGHT, _SINGLE_FLOOR = 4, 0.6, 0.02
+_MOST_SINGLES = 4  # characters of a line that are also read alone
+_SINGLE_WEIGHT, _SINGLE_FLOOR = 0.6, 0.02  # a character alone has less say than its line, and no veto
 
 
 def read_crop(crop: Image, lexicon: Sequence[str] = (), *, upright: bool = False) -> Reading:
@@ -32,7 +32,8 @@ def read_crop(crop: Image, lexicon: Sequence[str] = (), *, upright: bool = False
     """
     words = Lexicon.of(lexicon, general=not upright)
     turns, odds = (0, line_odds(crop)) if upright else right_way_up(crop)
-    return replace(closer_look(np.rot90(crop, turns), odds, words, thorough=not upright), turns=turns)
+    crop = np.rot90(crop, turns)
+    return replace(closer_look(crop, odds, words, thorough=not upright), turns=turns)
 
 
 def is_sure(odds: Array) -> bool:
@@ -58,9 +59,10 @@ def merit(*readings: Reading) -> float:
 
 def closer_look(crop: Image, quick: Array, lexicon: Lexicon, thorough: bool) -> Reading:
     """The quick odds' reading if it is sure; otherwise that of several views together."""
-    if is_sure(quick):
-        return likeliest(quick)
-    line = fitted(crop)
+    return tidied(likeliest(quick) if is_sure(quick) else _the_hard_way(fitted(crop), quick, lexicon, thorough), crop)
+
+
+def _the_hard_way(line: Image, quick: Array, lexicon: Lexicon, thorough: bool) -> Reading:
     views = [quick, *map(line_odds, islice(_views(line), None if thorough else 2))]
     reading = decode(views, lexicon)
     if thorough and (singles := _singles(line, reading)):
@@ -70,11 +72,10 @@ def closer_look(crop: Image, quick: Array, lexicon: Lexicon, thorough: bool) -> 
 
 def _views(line: Image) -> Iterator[Image]:
     """The most useful first."""
-    blur_px = restoring.blur_px(line)
-    gentle, strong = (restoring.deblurred(line, more * blur_px, noise) for more, noise in (_GENTLE, _STRONG))
+    gentle = restoring.deblurred(line, *restoring.GENTLE)
     yield fitted(_rimmed(gentle, _RIM_PX), 1 + 2 * _RIM_PX / LINE_PX)
     yield fitted(gentle, _WIDER)
-    yield strong
+    yield restoring.deblurred(line, *restoring.STRONG)
     yield restoring.unslanted(_rimmed(line, 0), restoring.slant(line))
     yield restoring.full_range(-restoring.evenly_lit(restoring.ink(line)))
 

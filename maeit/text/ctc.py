@@ -29,7 +29,7 @@ def log_odds(odds: Array, texts: Sequence[str]) -> Array:
     lengths = np.array([len(text) for text in texts])
     states = np.zeros((len(texts), 2 * lengths.max() + 1), int)  # a blank before and after each character
     for row, text in zip(states, texts, strict=True):
-        row[1 : 2 * len(text) : 2] = [_indices()[character] for character in text]
+        row[1 : 2 * len(text) : 2] = [index_of(character) for character in text]
     may_skip = states[:, 2:] != states[:, :-2]
     paths = np.zeros(states.shape)
     paths[:, 0] = 1
@@ -40,6 +40,10 @@ def log_odds(odds: Array, texts: Sequence[str]) -> Array:
         paths = reached * chances
     ends = np.arange(len(texts)), 2 * lengths
     return np.log(paths[ends] + np.where(lengths > 0, paths[ends[0], ends[1] - 1], 0) + 1e-300)
+
+
+def index_of(character: str) -> int:
+    return _indices()[character]
 
 
 def can_read(text: str) -> bool:

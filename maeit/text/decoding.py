@@ -88,11 +88,12 @@ def _word(views: list[Array], clearest: str, lexicon: Lexicon) -> tuple[str, Arr
 def _agreement(chosen: str, other: str) -> Array:
     """For each character, whether the other text has it too, with nothing that matters slipped in beside it."""
     agrees = np.ones(len(chosen))
-    for edit, place, source in Levenshtein.editops(chosen, other):
-        if edit == "insert":
-            if other[source].isalnum() or (place < len(chosen) and other[source] in "-.,:"):
+    for edit in Levenshtein.editops(chosen, other):
+        place, slip = edit.src_pos, edit.dest_pos
+        if edit.tag == "insert":
+            if other[slip].isalnum() or (place < len(chosen) and other[slip] in "-.,:"):
                 agrees[max(place - 1, 0) : place + 1] = 0
-        elif edit == "delete" or not _alike(chosen[place], other[source]):
+        elif edit.tag == "delete" or not _alike(chosen[place], other[slip]):
             agrees[place] = 0
     return agrees
 

@@ -5,9 +5,6 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-import PIL.Image
-import PIL.ImageDraw
-import PIL.ImageFont
 
 from maeit.arrays import Image
 from maeit.geometry import rectangle, scaling, size_of
@@ -17,7 +14,7 @@ from maeit.text.lines import Line
 
 _PASSED, _FAILED, _READ, _REGION = (0, 150, 60), (225, 30, 30), (150, 150, 150), (40, 120, 255)
 _SIDE_PX, _LEAST_WIDTH_PX = 1200, 600
-_FONT_PX, _ROW_PX = 18, 26
+_FONT_SCALE, _LETTER_PX, _ROW_PX = 0.6, 11, 26
 
 
 def draw_findings(picture: Image, lines: Sequence[Line], findings: Sequence[Finding]) -> Image:
@@ -42,10 +39,10 @@ def verdict(finding: Finding) -> str:
 
 def _captioned(canvas: Image, findings: Sequence[Finding]) -> Image:
     width, height = max(canvas.shape[1], _LEAST_WIDTH_PX), canvas.shape[0]
-    rows = [(row, one.passed) for one in findings for row in textwrap.wrap(verdict(one), int(1.8 * width / _FONT_PX))]
-    sheet = PIL.Image.new("RGB", (width, height + (len(rows) + 1) * _ROW_PX), "white")
-    sheet.paste(PIL.Image.fromarray(canvas))
-    draw, font = PIL.ImageDraw.Draw(sheet), PIL.ImageFont.load_default(_FONT_PX)
+    rows = [(row, one.passed) for one in findings for row in textwrap.wrap(verdict(one), width // _LETTER_PX)]
+    room = (0, (len(rows) + 1) * _ROW_PX), (0, width - canvas.shape[1]), (0, 0)
+    sheet = np.pad(canvas, room, constant_values=255)
     for index, (row, passed) in enumerate(rows):
-        draw.text((_ROW_PX / 2, height + (index + 0.5) * _ROW_PX), row, _PASSED if passed else _FAILED, font)
-    return np.array(sheet)
+        place, colour = (_ROW_PX // 2, height + (index + 1) * _ROW_PX + 6), _PASSED if passed else _FAILED
+        cv2.putText(sheet, row, place, cv2.FONT_HERSHEY_SIMPLEX, _FONT_SCALE, colour, 1, cv2.LINE_AA)
+    return sheet

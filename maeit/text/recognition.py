@@ -12,6 +12,7 @@ from maeit.geometry import homography, rectangle, sides, warp
 from maeit.text.networks import RECOGNITION, rapidocr_network
 
 LINE_PX = 48
+COLUMN = 1 / 6  # the network answers once in this share of a line's height, so places are no finer
 _MOST_PX = 3200
 
 

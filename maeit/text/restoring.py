@@ -6,6 +6,8 @@ import numpy as np
 from maeit.arrays import Array, Image
 from maeit.geometry import size_of
 
+GENTLE, STRONG = (1.1, 0.025), (1.25, 0.004)
+"""For `deblurred`: a factor on the measured blur, which thin strokes understate, and the noise's share of the power."""
 _PROBE_PX = 1.5  # the blur that is added to measure the blur that is there
 _MOST_BLUR_PX = 4.0
 _RELIEF_PX = 10  # anything broader is shading
@@ -22,8 +24,13 @@ def blur_px(line: Image) -> float:
     return float(np.sqrt(np.clip(variance, 0, _MOST_BLUR_PX**2)))
 
 
-def deblurred(line: Image, sigma_px: float, noise: float) -> Image:
-    """Wiener's filter, on the brightness: cameras keep too little of the colour. `noise` is a share of the power."""
+def deblurred(line: Image, more: float, noise: float) -> Image:
+    """See `GENTLE`."""
+    return wiener(line, more * blur_px(line), noise)
+
+
+def wiener(line: Image, sigma_px: float, noise: float) -> Image:
+    """Undoes a Gaussian blur, in the brightness alone: cameras keep too little of the colour."""
     rim = 16  # mirrored, or the filter rings from the far edge
     grey = cv2.cvtColor(line, cv2.COLOR_RGB2GRAY).astype(np.float32)
     padded = np.pad(grey, rim, "symmetric")

@@ -8,20 +8,19 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Image
-from maeit.text.recognition import Reading, fitted
+from maeit.text.recognition import COLUMN, Reading, fitted
 from maeit.text.restoring import full_range, ink
 from maeit.text.words import UNIT
 
 _REWRITES = (
-    (r"℃", "°C"),
-    (r"℉", "°F"),
+    (r"°?℃", "°C"),
+    (r"°?℉", "°F"),
     (r"(?<=\d) ?[1lI|](?=/100 ?km)", " l"),  # litres: the stroke is no digit
     (rf"(?<![\w/])\d+(?:[.,]\d+)*(?=°[CF]|(?=\w\w){UNIT})", r"\g<0> "),  # a thin space is mostly missed
 )
 _LEAD = re.compile(r"([^-\d\s.,lI|OoSBZ]{1,3}) ?(?=-?\d)")  # stands before a number, and looks like no part of one
 _ICON = 0.6  # less certainty than this in such a lead is a symbol that the network has no character for
 _APART = 0.85  # line heights from one digit's middle to the next; in one number even wide fonts stay under 0.7
-_COLUMN = 1 / 6  # line heights; places are no finer
 _SMALL = 0.85  # of the next digit's height: a 0 as small as that is the sign of an average
 
 
@@ -42,7 +41,7 @@ def _by_looks(reading: Reading, crop: Image) -> Iterator[tuple[int, int, str]]:
         yield 0, zero.end(), "\u2300 "
         return
     for found in re.finditer(r"\d{2,}", text):
-        reach = (places[found.end() - 1] - places[found.start()]) * crop.shape[1] / crop.shape[0] - _COLUMN
+        reach = (places[found.end() - 1] - places[found.start()]) * crop.shape[1] / crop.shape[0] - COLUMN
         if reach / (len(found[0]) - 1) > _APART:  # the marks of a scale, or keys
             yield *found.span(), " ".join(found[0])
 

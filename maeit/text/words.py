@@ -20,7 +20,7 @@ _NUMBER = "\x02"
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _GAP = rf"[ {SPLIT}{TOUCH}]?"
 _ALIKE = dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-") | dict.fromkeys("º˚∘", "°")
-_ALIKE |= dict.fromkeys("\u2018\u2019\u00b4`\u2032", "'") | {"\u2044": "/", "\u00d7": "x", "。": ".", "、": ","}
+_ALIKE |= dict.fromkeys("\u2018\u2019\u00b4`\u2032", "'") | {"\u2044": "/", "。": ".", "、": ","}
 _TOKENS = re.compile(
     rf"""(?P<word>(?:{_LETTER}|(?<![\d.,])0(?={_LETTER}+(?!\w))(?!{UNIT}))+)  # 0ff is a word
     |(?P<number>
@@ -32,6 +32,7 @@ _TOKENS = re.compile(
     re.VERBOSE,
 )
 _IS_UNIT = re.compile(UNIT)
+_SMEARED_MINUS = re.compile(r"(?<=[=~_*.·•■▪])(?<![\w)%.].)\d")  # what blur makes of one
 _DEGREES = re.compile(r"(?<=\d)(\s?)[o'\"*]?(?=[CF](?!\w))")  # the little ring is often missed or misread
 
 
@@ -54,7 +55,7 @@ def split(text: str) -> list[Word]:
     for found in _TOKENS.finditer(plain):
         kind, before = found.lastgroup or "", plain[last.end() if last else 0 : found.start()]
         key = _spelling(found[0]) if kind == "word" else re.sub(r"\s|,(?!\d{3})", _decimal_point, found[0])
-        joined = last is not None and _joined(last, before, found)
+        joined = bool((last and _joined(last, before, found)) or _SMEARED_MINUS.match(plain, found.start()))
         words.append(Word(key, kind, origins[found.start()], origins[found.end() - 1] + 1, before, joined))
         last = found
     return words
@@ -110,6 +111,8 @@ def _plain(text: str) -> tuple[str, list[int]]:
         plain += forms
         origins += [index] * len(forms)
     plain = re.sub(r"(?<!\w)[Øø](?=\s?\d)", " ", plain)  # the sign of an average, which is read only now and then
+    plain = re.sub(r"\u00d7(?=\s?\d)", "x", plain)
+    plain = re.sub(r"°(\s?)°", r"\1 °", plain)  # read both as a ring and as part of ℃
     for found in reversed(list(_DEGREES.finditer(plain))):
         plain = f"{plain[: found.end(1)]}°{plain[found.end() :]}"
         origins[found.end(1) : found.end()] = [origins[found.end(1)]]

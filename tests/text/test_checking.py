@@ -27,6 +27,8 @@ def find(shown, text, **options):
         ("22.5°C", "22.5 °C"),
         ("22.5℃", "22.5 °C"),
         ("22.5 C", "22.5 °C"),
+        ("22.5°℃", "22.5 °C"),
+        ("T=22.5", "22.5"),
         ("22,5 °C", "22.5 °C"),
         ("22. 5 °C", "22.5°"),
         ("\uff12\uff12.\uff15", "22.5"),
@@ -61,7 +63,7 @@ def test_the_same_text_passes_however_it_is_spaced_or_drawn(shown, wanted):
     ("shown", "wanted"),
     [
         *((shown, "22.5") for shown in ("23.5", "122.5", "-22.5", "- 22.5", "Out-22.5", "22.55", "225", "22 5")),
-        *((shown, "22.5") for shown in ("2 2.5", "22:5", "1.22.5", "22.5.1", "A22.5", "\u201322.5")),
+        *((shown, "22.5") for shown in ("2 2.5", "22:5", "1.22.5", "22.5.1", "A22.5", "=22.5", "\u201322.5")),
         *((shown, "22") for shown in ("22.5", "22 .5", "22, 5", "22:30", "22/30", "22B", "2024-22")),
         *((shown, "Connected") for shown in ("Not connected", "Disconnected", "Not yet connected", "Connectad")),
         *((shown, "Connected") for shown in ("No devices connected", "Isn't connected", "No longer connected")),
