@@ -12,6 +12,7 @@ from maeit.errors import RigError
 from maeit.geometry import UNIT_SQUARE, homography, project, sides, size_of
 from maeit.replay.driver import Driver, Touch
 from maeit.robot.arm import Arm
+from maeit.robot.edges import OTHER_DISPLAY
 from maeit.robot.machine import Machine
 from maeit.robot.plan import Planner
 from maeit.robot.rig import Rig
@@ -20,7 +21,6 @@ from maeit.robot.sight import Sight
 NOMINAL_DIAGONAL_MM = 160.0
 _EDGE = 0.005  # of the display: a path that leaves it runs this far inside
 _OFF_DISPLAY = 0.02
-_OTHER_DEVICE = 0.12  # a side that differs by this share is not the calibrated display's
 _BUTTON_MARGIN_MM = 5.0  # the panel's corners are taken on the middles of its outer buttons
 
 
@@ -87,7 +87,7 @@ class RobotDriver(Driver):
         self._arm, self._planner = Arm(machine, rig), Planner(machine, rig.glass, rig.head)
         rough = project(np.linalg.inv(rig.glass.to_mm), rig.glass.outline_mm)
         self._calibrated = np.array(rig.camera.display_px) if rig.camera.display_px else rough
-        self._sight = Sight(self._calibrated)
+        self._sight = Sight(self._calibrated, rig.glass.to_mm if rig.camera.display_px else None)
         self._corners: Quad | None = None
         vars(self)["can_press_buttons"] = self.can_press_buttons or rig.panel is not None
 
@@ -107,10 +107,10 @@ class RobotDriver(Driver):
 
     def look(self) -> Image:
         self._corners = None
-        image = self.look_at_panel()
+        image = self._picture()
         corners = self._sight.find(image)
         found, known = (sides(project(self.rig.glass.to_mm, quad)) for quad in (corners, self._calibrated))
-        if self.rig.camera.display_px and not np.allclose(sorted(found), sorted(known), rtol=_OTHER_DEVICE):
+        if self.rig.camera.display_px and not np.allclose(sorted(found), sorted(known), rtol=OTHER_DISPLAY):
             raise RigError(
                 f"The display measures {found[0]:.0f} x {found[1]:.0f} mm, and the rig was calibrated for "
                 f"{known[0]:.0f} x {known[1]:.0f} mm. Run maeit calibrate if the device or the camera has changed."
@@ -119,6 +119,9 @@ class RobotDriver(Driver):
         return self._sight.straighten(image, corners, found[0] / found[1])
 
     def look_at_panel(self) -> Image:
+        return self._picture()
+
+    def _picture(self) -> Image:
         self._arm.park()
         image = self._camera.picture()
         if size_of(image) != self.rig.camera.size:

@@ -40,7 +40,8 @@ class Grbl(GcodeMachine):
     title = "GRBL"
 
     def _greet(self) -> None:
-        self._alarmed, self._offset = False, None
+        self._alarmed = False
+        self._offset: str | None = None
         restarted = self._await_banner(BOOT_S)
         state, fields = self._status()
         # A controller with homing starts locked until it is homed. Any other alarm has a cause that a person must see.

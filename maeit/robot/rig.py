@@ -61,7 +61,7 @@ class Eye(_Part):
     @field_validator("display_px")
     @classmethod
     def _runs_clockwise(cls, corners: list[Point] | None) -> list[Point] | None:
-        if corners and not (_convex(corners) and cv2.contourArea(np.float32(corners), oriented=True) > 0):
+        if corners and not (_convex(corners) and cv2.contourArea(np.array(corners, np.float32), oriented=True) > 0):
             raise ValueError("the corners must run clockwise round the display")
         return corners
 
@@ -133,7 +133,7 @@ class Surface(_Part):
 
     @model_validator(mode="after")
     def _marks_fit(self) -> Self:
-        hull = cv2.convexHull(np.float32(self.marks)[:, 2:].copy())
+        hull = cv2.convexHull(np.array([mark[2:] for mark in self.marks], np.float32))
         if cv2.contourArea(hull) < _LEAST_COVER * cv2.contourArea(np.float32(self.outline_mm)):
             raise ValueError("marks must be spread over the whole surface")
         if (residual := residual_mm(self.marks)) > MAX_RESIDUAL_MM:

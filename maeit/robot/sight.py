@@ -6,7 +6,7 @@ import numpy as np
 from maeit.arrays import Array, Image, Quad
 from maeit.errors import RigError
 from maeit.geometry import diagonal, homography, rectangle, sides, turns_between, warp
-from maeit.robot.edges import Outline, snap
+from maeit.robot.edges import Outline, completed, snap
 from maeit.scene.display import find_display, refine
 
 _SAME_PX, _NEAR_PX = 1.0, 4
@@ -18,10 +18,14 @@ _RIM_DETAIL = 8.0  # levels of spread across a side, without which a rim cannot 
 
 
 class Sight:
-    """`expected` is where the display was last known to be. It settles which way is up; else the first look does."""
+    """`expected` is where the display was at calibration. It settles which way is up; else the first look does.
 
-    def __init__(self, expected: Quad | None = None) -> None:
-        self._last = None if expected is None else Outline(expected, True)
+    With `to_mm`, the homography to the glass, those corners are exact, and also give the display's size.
+    """
+
+    def __init__(self, expected: Quad | None = None, to_mm: Array | None = None) -> None:
+        self._expected, self._to_mm = expected, to_mm
+        self._last = None if expected is None else Outline(expected)
         self._rim: list[Array] | None = None
         self._size = (0, 0)
 
@@ -51,7 +55,7 @@ class Sight:
         # What surrounds the display shows whether the device moved, whatever the display shows.
         unmoved = self._rim is not None and _alike(self._rim, _rim(image, last.corners))
         if unmoved and self._rim and sum(side.mean(1).std() > _RIM_DETAIL for side in self._rim) > 2:
-            return better if not last.exact and (better := snap(image, last.corners)).exact else last
+            return better if not last.exact and (better := self._snap(image, last.corners)).exact else last
         found = self._search(image)
         if unmoved and (found is None or (not found.exact and _apart(found, last) < _VAGUE * diagonal(last.corners))):
             return last
@@ -65,7 +69,13 @@ class Sight:
             if corners is not None:
                 about = self._last.corners - self._last.corners.mean(0) + corners.mean(0)
                 corners = np.roll(corners, -turns_between(corners, about), 0)
-        return None if corners is None else snap(image, corners)
+        return None if corners is None else self._snap(image, corners)
+
+    def _snap(self, image: Image, guess: Quad) -> Outline:
+        outline = snap(image, guess)
+        if self._expected is None or self._to_mm is None:
+            return outline
+        return completed(outline, guess, self._expected, self._to_mm)
 
 
 def _apart(a: Outline, b: Outline) -> float:

@@ -15,6 +15,7 @@ from maeit.pen import Pen, disc
 from maeit.robot.sim.bench import Bench
 from maeit.robot.sim.camera import SimulatedCamera
 from maeit.robot.sim.stage import poses_at
+from maeit.video import VideoWriter, write_video
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp")
 _LONG_SIDE_PX, _FPS, _SHEET_PX, _MOST_TILES = 640, 12, 2200, 120
@@ -32,7 +33,8 @@ class Film:
         self._tiles: list[Image] = []
         self._files, self._touches, self._filmed_s = ExitStack(), 0, 0.0
         self._start_s: float | None = None
-        self._scene, self._writer = None, None
+        self._scene: Image | None = None
+        self._writer: VideoWriter | None = None
 
     def roll(self, touched: bool = False) -> None:
         """Films the time since the last call, over the camera's last picture."""
@@ -46,8 +48,6 @@ class Film:
             return
         record = self._bench.controller.stage.record
         if self._writer is None:
-            from maeit.video import write_video  # PyAV is slow to import, and most runs make no video
-
             video = write_video(self._path, self._size, _FPS, preset="ultrafast", threads=1)
             self._writer, self._start_s, self._filmed_s = self._files.enter_context(video), record[-1, 0], 0.0
         times = np.arange(self._filmed_s, record[-1, 0] - self._start_s + 1e-6, 1 / _FPS)
@@ -80,6 +80,5 @@ class Film:
             path = project(homography(UNIT_SQUARE, bench.display_on_desk), stroke.path[:, 1:])
             pen.line(path, _MARK, 3)
             pen.line(disc(path[0], 3 + 1.5 * index * (stroke.finger == 0)), _MARK, 2, closed=True)
-        for colour, width in (((0, 0, 0), 4), ((255, 255, 255), 1)):
-            cv2.putText(image, f"touch {self._touches}", (8, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.6, colour, width)
+        cv2.putText(image, f"touch {self._touches}", (8, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (255, 255, 255))
         return image
