@@ -3,8 +3,9 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
 
 import cv2
@@ -25,6 +26,18 @@ def run_all(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Resu
         yield from pool.map(work, jobs)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_threads(work: Callable[[Job], Result], jobs: Iterable[Job], count: int = 0) -> Iterator[Result]:
+    """The results, in order, of work that is mostly networks and OpenCV. Only a few are made ahead of their use."""
+    count = count or min(usable_cores(), 4)
+    with ThreadPoolExecutor(count) as pool:
+        coming: deque[Future[Result]] = deque()
+        for job in jobs:
+            coming.append(pool.submit(work, job))
+            if len(coming) > count:
+                yield coming.popleft().result()
+        yield from (future.result() for future in coming)
 
 
 def use_one_thread() -> None:

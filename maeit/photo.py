@@ -9,7 +9,7 @@ import PIL.ImageOps
 
 from maeit.arrays import Image
 from maeit.errors import InputError
-from maeit.files import AnyPath, check_readable, os_errors
+from maeit.files import AnyPath, atomic, check_readable, os_errors
 
 MAX_PHOTO_PIXELS = 120_000_000  # admits a phone's 108-megapixel mode
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF", "GIF", "PPM")  # not all: Pillow runs Ghostscript on EPS
@@ -39,3 +39,9 @@ def open_photo(source: AnyPath | BinaryIO, name: AnyPath) -> PIL.Image.Image:
     if upright.mode.startswith("I"):  # 16-bit grey, which Pillow would clip rather than scale
         return PIL.Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
     return upright
+
+
+def write_photo(path: AnyPath, image: Image) -> None:
+    """In the format that the name's ending says."""
+    with atomic(path) as draft:
+        PIL.Image.fromarray(image).save(draft)

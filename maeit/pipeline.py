@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from maeit.case import Case, Device, Doubt, GestureStep, Partial, Source
+from maeit.case import Case, Device, Doubt, GestureStep, Partial, Pictures, SecretStep, Source
 from maeit.errors import InputError
 from maeit.files import AnyPath
 from maeit.geometry import diagonal
 from maeit.gestures.doubts import unseen_spans
 from maeit.gestures.recognise import recognise
+from maeit.gui.join import Joiner
 from maeit.scene.devices import group_by_device
 from maeit.scene.observe import Scene, observe
 from maeit.scene.sighting import Sighting
@@ -36,25 +37,27 @@ def analyse(path: AnyPath, progress: Progress | None = None, threads: int = 0) -
 
     groups = sorted(group_by_device(scene.sightings), key=_prominence, reverse=True)
     used: list[list[Sighting]] = []
-    steps: list[GestureStep] = []
+    steps: list[GestureStep | SecretStep] = []
+    joiner = Joiner()
     doubts: list[Doubt] = []
     for group in groups:
         found = [recognise(sighting, _name(len(used))) for sighting in group]
-        steps += [step for own_steps, _ in found for step in own_steps]
+        steps += [step for s, (own, _) in zip(group, found, strict=True) for step in joiner.join(s, own)]
         doubts += [doubt for _, own_doubts in found for doubt in own_doubts]
         if any(own_steps for own_steps, _ in found):
             used.append(group)
     used = used or groups[:1]
     doubts += unseen_spans([sighting for group in used for sighting in group], video.end_s)
-    steps.sort(key=lambda step: step.start_s)
+    steps.sort(key=lambda step: step.start_s or 0)
     case = Case(
         source=Source(video=Path(path).name, frame_size=video.size, duration_s=round(video.end_s, 3)),
         partial=Partial(at_s=round(video.damage.at_s, 3), reason=video.damage.reason) if video.damage else None,
         devices=[_device(_name(i), group) for i, group in enumerate(used)],
         steps=[*steps],
         doubts=sorted(doubts, key=lambda doubt: doubt.start_s),
+        screens=joiner.screens or None,
     )
-    return case, scene
+    return case.with_pictures(Pictures(held=joiner.pictures)), scene
 
 
 def _name(index: int) -> str:

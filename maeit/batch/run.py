@@ -133,11 +133,8 @@ def _store(recording: Recording, result: Case | str, folder: Path, journal: Jour
     try:
         with os_errors("create", path.parent):
             path.parent.mkdir(parents=True, exist_ok=True)
-        with os_errors("write", path):
-            save_case(result, path)
+        save_case(result, path)
     except InputError as error:
         return Outcome(recording.name, "failed", note=str(error))
-    except UnicodeEncodeError:
-        return Outcome(recording.name, "failed", note="Its name is not valid text, so its pictures cannot be named.")
     journal.note(recording.name, recording.stamp)
     return Outcome.of(recording.name, "extracted", result)

@@ -20,6 +20,11 @@ class Element(Record):
     box: ScreenBox
     """x0, y0, x1, y1, from 0 to 1 across the display."""
     text: str | None = None
+    """With a line feed between its lines."""
+    confidence: Share | None = None
+    """In the text."""
+    label_box: ScreenBox | None = None
+    """Where a control's text or icon lies in it."""
     parent: Index | None = None
     """The index of an earlier element of the screen; left out directly under the screen."""
 

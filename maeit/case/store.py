@@ -10,7 +10,9 @@ from maeit.case.jsonfile import read_object, readable, validate
 from maeit.case.model import FORMAT_VERSION, Case
 from maeit.case.pictures import Pictures
 from maeit.errors import InputError
-from maeit.files import AnyPath, atomic, check_writable
+from maeit.files import AnyPath, atomic, check_writable, os_errors
+
+_LONGEST_STEM = 240  # bytes
 
 
 def load_case(path: AnyPath) -> Case:
@@ -36,17 +38,24 @@ def save_case(case: Case, path: AnyPath, force: bool = False, *, edited: bool = 
     check_replaceable(path, force)
     checked = parse_case(case.model_dump(mode="json", warnings=False), path)  # model_copy(update=...) checks nothing
     names, replaced = checked.picture_names, _stored(path)
-    folder = _beside(path, f"{Path(path).name.removesuffix('.json')}.pictures")
+    folder = _beside(path, _own_folder(Path(path).name))
     if replaced and replaced.pictures.folder and replaced.pictures.folder == case.pictures.folder:
         folder = replaced.pictures.folder  # a renamed case keeps its folder
     data = checked.model_copy(update={"pictures_folder": folder.name if names else None}).model_dump(mode="json")
-    case.pictures.write(names, folder)
+    with os_errors("write", folder):
+        case.pictures.write(names, folder)
     if not edited:
         data["fingerprint"] = _fingerprint(data)
     with atomic(path) as draft:
         draft.write_text(readable(data) + "\n", "utf-8", newline="\n")
     if replaced:
         _prune(replaced, kept=names if replaced.pictures.folder == folder else set())
+
+
+def _own_folder(name: str) -> str:
+    """A file's name can hold bytes that are no text, and leave no room for a longer ending."""
+    stem = name.removesuffix(".json").encode(errors="replace").replace(b"?", b"_")
+    return f"{stem[:_LONGEST_STEM].decode(errors='ignore')}.pictures"
 
 
 def _beside(path: AnyPath, name: str) -> Path:
@@ -69,7 +78,10 @@ def _prune(replaced: Case, kept: set[str]) -> None:
     if folder is None or not stale:
         return
     with suppress(OSError):  # the case is safely stored, and a picture too many harms nothing
-        for other in filter(Path.is_file, folder.parent.glob("*.json*")):
+        names = {path.name for path in folder.parent.iterdir()}
+        names.discard(folder.name)
+        homeless = (name for name in names if ".json" in name and _own_folder(name) not in names)
+        for other in filter(Path.is_file, (folder.parent / name for name in homeless)):
             content = other.read_bytes()
             stale = {name for name in stale if name.encode() not in content}
         for name in stale:

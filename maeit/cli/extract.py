@@ -49,36 +49,33 @@ def _check_apart(paths: dict[str, Path]) -> None:
 
 
 def _report(case: "Case", output: Path) -> None:
-    steps, several = case.gesture_steps, len(case.devices) > 1
-    if steps:
+    from maeit.case import GestureStep, SecretStep
+    from maeit.case.wording import in_words
+
+    steps, several, screens = case.steps, len(case.devices) > 1, case.screens_by_id
+    rows = []
+    for number, step in enumerate(steps, 1):
+        if isinstance(step, GestureStep | SecretStep):
+            node = screens[step.after].node if step.after else ""
+            notes = (
+                [_where(step), f"{step.confidence:.2f}", step.review_reason or ""]
+                if isinstance(step, GestureStep)
+                else [""] * 3
+            )
+            rows.append(
+                [number, f"{step.start_s:.2f}-{step.end_s:.2f}", in_words(step), node, *[step.device] * several, *notes]
+            )
+    if rows:
         print_table(
-            ["#", "Time (s)", "Gesture", "Where (x, y)", *["Device"] * several, "Conf.", "Review"],
-            [
-                [
-                    number,
-                    f"{step.start_s:.2f}-{step.end_s:.2f}",
-                    _gesture(step),
-                    _where(step),
-                    *[step.device] * several,
-                    f"{step.confidence:.2f}",
-                    step.review_reason or "",
-                ]
-                for number, step in enumerate(steps, 1)
-            ],
+            ["#", "Time (s)", "Step", "Leads to", *["Device"] * several, "Where (x, y)", "Conf.", "Review"], rows
         )
     for doubt in case.doubts:
         say(f"Look at {doubt.start_s:.2f}-{doubt.end_s:.2f} s: {doubt.reason}.")
-    to_review = sum(step.needs_review for step in steps)
+    to_review = sum(step.needs_review for step in case.gesture_steps)
     found = f"{len(steps)} step{'s' * (len(steps) != 1)}" if steps else "no steps, as no touch was seen"
     say(f"Wrote {output}: {found}{f', {to_review} to review' * bool(to_review)}.")
     if case.partial:
         say(f"The case is partial: it ends at {case.partial.at_s:.2f} s, because {case.partial.reason}.", err=True)
-
-
-def _gesture(step: "GestureStep") -> str:
-    name = "swipe" if step.gesture.startswith("swipe") else step.gesture.replace("_", " ")
-    amount = f"{step.angle_deg:.0f} deg" if step.angle_deg else f"x{step.scale:.2f}" if step.scale else None
-    return " ".join(filter(None, (name, step.direction, amount)))
 
 
 def _where(step: "GestureStep") -> str:

@@ -1,40 +1,86 @@
 """`maeit inspect`."""
 
 import json
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from maeit.cli.terminal import BAD_INPUT, complain, say
 from maeit.errors import InputError
 
+if TYPE_CHECKING:
+    from maeit.gui.photos import Shot
+
 _CORNERS = ("top-left", "top-right", "bottom-right", "bottom-left")
 
 
 @click.command()
 @click.argument("images", nargs=-1, required=True)
+@click.option("--screenshot", is_flag=True, help="The images are screenshots, not photos of a device.")
+@click.option("--draw", type=Path, metavar="FOLDER", help="Also write each image there, with its tree drawn on it.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON line for each image.")
 @click.pass_context
-def inspect(ctx: click.Context, images: tuple[str, ...], as_json: bool) -> None:
-    """Find the corners of the display in photos."""
-    from maeit.photo import read_photo
-    from maeit.scene.display import find_display
+def inspect(ctx: click.Context, images: tuple[str, ...], screenshot: bool, draw: Path | None, as_json: bool) -> None:
+    """Print the element tree of photos or screenshots."""
+    from maeit.files import os_errors
+    from maeit.gui.drawing import draw_tree
+    from maeit.gui.photos import read_shot
+    from maeit.parallel import in_threads
+    from maeit.photo import read_photo, write_photo
+
+    if draw:
+        with os_errors("create", draw):
+            draw.mkdir(parents=True, exist_ok=True)
+    names = [Path(image).name for image in images]
+
+    def read(number: int) -> "Shot | InputError":
+        try:
+            photo = read_photo(images[number])
+            shot = read_shot(photo, screenshot)
+            if draw:
+                twin = f".{number + 1}" * (names.count(names[number]) > 1)
+                write_photo(draw / f"{names[number]}{twin}.tree.png", draw_tree(shot.page, photo, shot.to_image))
+        except InputError as error:
+            return error
+        return shot
 
     unreadable = False
-    for image in images:
-        try:
-            quad = find_display(read_photo(image))
-        except InputError as error:
-            complain(error)
+    for image, shot in zip(images, in_threads(read, range(len(images))), strict=True):
+        if isinstance(shot, InputError):
+            complain(shot)
             unreadable = True
-            continue
-        corners = None if quad is None else quad.round(1).tolist()
-        if as_json:
-            click.echo(json.dumps({"image": image, "screen_corners": corners, "elements": []}))
-        elif corners:
-            say(
-                f"{image}: "
-                + ", ".join(f"{name} ({x:.0f}, {y:.0f})" for name, (x, y) in zip(_CORNERS, corners, strict=True))
-            )
+        elif as_json:
+            click.echo(json.dumps(_described(image, shot)))
         else:
-            say(f"{image}: no display found")
+            _print(image, shot, screenshot)
     ctx.exit(BAD_INPUT if unreadable else 0)
+
+
+def _described(image: str, shot: "Shot") -> dict[str, object]:
+    page = shot.page
+    elements = [
+        {
+            "kind": e.kind,
+            "role": e.role,
+            "box": shot.in_image(box).round(1).tolist(),
+            "text": page.text(i),
+            "parent": e.parent,
+        }
+        for i, (e, box) in enumerate(zip(page.elements, page.boxes_px, strict=True))
+    ]
+    corners = None if shot.corners is None else shot.corners.round(1).tolist()
+    return {"image": image, "screen_corners": corners, "elements": elements}
+
+
+def _print(image: str, shot: "Shot", screenshot: bool) -> None:
+    if shot.corners is not None:
+        named = (f"{name} ({x:.0f}, {y:.0f})" for name, (x, y) in zip(_CORNERS, shot.corners, strict=True))
+        say(f"{image}: {', '.join(named)}")
+    else:
+        say(f"{image}:" if screenshot else f"{image}: no display found")
+    page = shot.page
+    for i, box in enumerate(page.boxes_px):
+        indent, text = "  " * (1 + len(list(page.ancestors(i)))), page.text(i)
+        place = ",".join(f"{value:.0f}" for value in shot.in_image(box))
+        say(" ".join(filter(None, (f"{indent}{i}", page.name(i), text and f'"{text}"', f"[{place}]"))))

@@ -12,7 +12,7 @@ from maeit.replay.driver import Stroke, Touch
 
 TAP_S = 0.06
 DOUBLE_TAP_GAP_S = 0.12  # Android takes 40 to 300 ms
-LONG_PRESS_S = 0.9  # phones want 400 or 500 ms, and a busy one starts its timer late
+LONG_PRESS_S = 1.25  # phones want 400 or 500 ms; desktop Chromium, and Android's medium setting, a whole second
 REST_S = 0.2  # velocity trackers look back 100 ms, so a finger that rests this long flings nothing
 SLOP_MM = 3.0  # a touch that stays within 1.3 mm (Android) to 2.5 mm (paging, Chromium) is still a press
 MIN_TRAVEL_MM = 2 * SLOP_MM

@@ -34,7 +34,7 @@ def settle(notebook: Notebook, poses: list[Array], looks: list[Look]) -> list[Si
         towards_arm = tips["heat"] @ tips["backward"] / (tips["heat"].sum() + 1)
         odds = top_left_odds(corners[(first + last) // 2], [look.fix.top_left for look in own], towards_arm)
         part["corners"] = np.roll(corners[first:last], -odds.argmax(), 1)
-        sightings.append(Sighting(part, notebook.packed_maps[first:last], float(odds.max())))
+        sightings.append(Sighting(part, notebook.packed_maps[first:last], float(odds.max()), notebook.album))
     return sightings
 
 

@@ -44,7 +44,7 @@ def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = 
             image, hands = image if scale == ready_scale else frame.rgb(scale), scene.detections[-1][1].hands
             for watch in watches:
                 hand_near = any(overlap(box.corners, grown(watch.corners, 0.1)) > 0 for box in hands)
-                watch.see(image, scale, frame.time_s, hand_near)
+                watch.see(frame, image, scale, hand_near)
             for i, watch in reversed(list(enumerate(watches))):
                 if watch.lost or any(overlap(watch.corners, older.corners) > _SAME_DISPLAY for older in watches[:i]):
                     scene.sightings.extend(watches.pop(i).finish())

@@ -8,6 +8,7 @@ import numpy as np
 
 from maeit.arrays import Array
 from maeit.geometry import sides
+from maeit.scene.album import Album, Snapshot
 from maeit.scene.answer import ScreenMemory, clear_of
 from maeit.scene.hands import MOST_HANDS, PAD
 from maeit.scene.view import View, ViewShape, content_motion
@@ -35,6 +36,13 @@ class Sighting:
     moments: Array
     packed_maps: list[tuple[tuple[int, ...], bytes]]
     upright: float = 1.0  # the belief that the corners start at the content's top left
+    album: Album | None = None
+
+    @cached_property
+    def snapshots(self) -> list[Snapshot]:
+        first_s, last_s = self.moments["time_s"][[0, -1]]
+        taken = self.album.snapshots if self.album else []
+        return [snapshot for snapshot in taken if first_s <= snapshot.time_s <= last_s]
 
     def maps(self, index: int) -> Array:
         """The hand's mask (0 to 255) and the screen's change (grey levels), per cell of that moment's view."""
@@ -61,10 +69,12 @@ class Notebook:
     def __init__(self, shape: ViewShape) -> None:
         self.moments: list[Array] = []
         self.packed_maps: list[tuple[tuple[int, ...], bytes]] = []
+        self.album = Album()
         self.reframe(shape, np.zeros_like(shape.inside))
 
     def reframe(self, shape: ViewShape, mask: Array) -> None:
         """From now on the views have this shape. `mask` is the last hand mask, moved into it."""
+        self.album.close_view()
         self._shape, self._memory, self.clear = shape, ScreenMemory(shape.inside), clear_of(mask)
 
     def note(self, time_s: float, view: View, before: View | None, mask: Array, pads: Array) -> Array:

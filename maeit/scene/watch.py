@@ -12,6 +12,7 @@ from maeit.scene.hindsight import Look, settle
 from maeit.scene.layout import STRIDE
 from maeit.scene.sighting import Notebook, Sighting
 from maeit.scene.view import View, ViewShape, device_motion
+from maeit.video import Frame
 
 _FIX_EVERY_S, _STEADY_FIX_EVERY_S = 0.4, 1.2
 _ADRIFT = 0.035  # the share of the diagonal by which fixes may differ from the view
@@ -44,9 +45,9 @@ class Watch:
         """The frame scale that gives this view enough pixels."""
         return 1.25 * diagonal(self._shape.corners) / diagonal(self.corners)
 
-    def see(self, image: Image, scale: float, time_s: float, hand_near: bool) -> None:
+    def see(self, frame: Frame, image: Image, scale: float, hand_near: bool) -> None:
         """`image` is the frame, resized by `scale`; `hand_near` says that a hand's box overlaps the display."""
-        to_image = scaling(scale)
+        to_image, time_s = scaling(scale), frame.time_s
 
         def rectified() -> View:
             return View(warp(image, self._to_view() @ np.linalg.inv(to_image), self._shape.size))
@@ -69,6 +70,7 @@ class Watch:
         moment = self._notebook.note(time_s, view, before, self._mask, self._pads)
         moment["to_view"], moment["shake_px"] = self._to_view(), shake_px
         self._poses.append(self._pose)
+        self._notebook.album.offer(frame, self.corners, view.cells, self._notebook.clear, self._shape.inside)
         self._was_moving = bool(np.abs(self._pads["flow_px"][0, 0]).max() > 1.5)
         if not same or self._pads["heat"].any():
             self._view = view
@@ -82,6 +84,7 @@ class Watch:
         fingered = any(m["covered"][0] > 0.01 and m["pads"]["heat"].max() > 0.5 for m in self._notebook.moments)
         detected = fingered or np.quantile(self.scores, 0.7) > SURE_DEVICE
         crisp = np.mean([look.fix.crisp for look in self._looks]) > 0.25
+        self._notebook.album.close_view()
         return settle(self._notebook, self._poses, self._looks) if detected and crisp else []
 
     def _stirred(self, view: View) -> bool:

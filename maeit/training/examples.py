@@ -1,7 +1,7 @@
 """Labelled recordings as examples for the networks that look at time: what extract sees, beside the truth."""
 
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +57,7 @@ def recorded_examples(cache: Path, label_file: Path) -> list[Example]:
     labels = load_labels(label_file)
     if not (seen := cache / digest([labels.video_path])).exists():
         with Video(labels.video_path, threads=1) as video, atomic(seen) as draft:
-            draft.write_bytes(pickle.dumps(observe(video).sightings))
+            draft.write_bytes(pickle.dumps([replace(s, album=None) for s in observe(video).sightings]))
     return make_examples(labels, pickle.loads(seen.read_bytes()))
 
 

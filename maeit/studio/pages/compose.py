@@ -36,7 +36,7 @@ HANDHELD_SCENES: dict[Callable[[Look], Scene], int] = {
     apps.calendar: 3,
     apps.player: 4,
     apps.navigation: 5,
-    freestyle.medley: 170,
+    freestyle.medley: 230,
     freestyle.listing: 90,
 }
 PANEL_SCENES = {"dashboard": panels.dashboard, "small": panels.appliance}

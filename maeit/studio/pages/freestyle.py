@@ -33,6 +33,13 @@ def _divider(look: Look) -> str:
     return line([rule, faint(look.phrase(1)), rule]) if look.chance(0.5) else line(rule)
 
 
+def _word_row(look: Look) -> str:
+    """Short labels side by side, as in a bar of tabs."""
+    style = f"white-space:nowrap;font-size:{look.uniform(0.7, 1.3):.2f}em;font-weight:{look.pick(400, 700)}"
+    words = (box(look.pick(look.label(), look.action()), style) for _ in range(look.randint(2, 5)))
+    return line(words, f"gap:{look.randint(14, 30)}px;justify-content:{look.pick('start', 'space-around')}")
+
+
 def _tiles(look: Look, lines: int = 2) -> str:
     columns, manner = look.randint(2, 4) + 2 * look.wide, look.randrange(4)
     height, radius = look.width // columns * look.randint(6, 12) // 10, look.pick(0, 8, 16)
@@ -66,7 +73,10 @@ _SMALL: dict[Callable[[Look], str], float] = {
     styled.link: 4,
     styled.choice: 4,
     styled.icon_row: 4,
-    widgets.slider: 1.5,
+    widgets.slider: 0.5,
+    lambda look: stack((styled.slider(look) for _ in range(look.randint(1, 4))), f"gap:{look.randint(0, 16)}px"): 3.5,
+    styled.characters: 4,
+    _word_row: 4,
     _divider: 2,
     lambda look: line([box(look.label()), spacer(), box(look.figure())]): 2,
     lambda look: line([icon(look.symbol(), look.randint(14, 24)), faint(look.phrase(4))], "gap:6px"): 3,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
+from string import ascii_uppercase, digits
 from typing import Any, TypeVar
 
 from maeit.studio.pages.kits import BOOTSTRAP, FRAMEWORK7, MATERIALIZE, Kit
@@ -19,7 +20,7 @@ SIZES_PX = {
     "small": [(320, 240), (320, 240), (480, 320), (480, 272), (240, 320), (320, 320), (220, 268)],
 }
 DARK_SHARE = {"phone": 0.22, "tablet": 0.22, "dashboard": 0.8, "small": 0.55}
-LANGUAGES = {"en": 72, "zh": 16, "es": 3, "de": 3, "ru": 2, "ja": 2, "ko": 2}
+LANGUAGES = {"en": 66, "zh": 22, "es": 3, "de": 3, "ru": 2, "ja": 2, "ko": 2}
 FONTS = {"Roboto": 50, "Open Sans": 10, "Liberation Sans": 10, "Inter": 6, "Roboto Condensed": 5, "DejaVu Sans": 4}
 FONTS |= {"Lato": 6, "Quicksand": 4, "Comfortaa": 2, "Liberation Serif": 3}
 ACCENTS = "3f51b5 2196f3 1976d2 009688 008577 6200ee f44336 e91e63 ff9800 4caf50 607d8b 673ab7 ff5722 795548 00a5c4"
@@ -107,9 +108,14 @@ class Look(Random):
         start = self.randrange(len(words))
         return self.pick(self.label(), " ".join(words[start : start + self.randint(1, most_words)])[:32].capitalize())
 
+    def character(self) -> str:
+        return self.choice(
+            self.pick(ascii_uppercase, ascii_uppercase, digits, digits, self.label().strip()[:2].strip())
+        )
+
     def figure(self) -> str:
         n = self.randrange(self.pick(10, 100, 9999))
-        return self.pick(str(n), str(n), f"{n}%", f"${n}.00", f"{n / 10} MB", f"{n % 40}°", self.time())
+        return self.pick("0", str(n % 10), str(n), f"{n}%", f"${n}.00", f"{n / 10} MB", f"{n % 40}°", self.time())
 
     def time(self) -> str:
         return f"{self.randint(1, 12)}:{self.randrange(60):02}"

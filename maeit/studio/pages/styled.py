@@ -78,6 +78,33 @@ def toggle(look: Look, manner: str = "") -> str:
     return box(line(dot, f"{shape};{rail};justify-content:{'end' if on else 'start'}"), "padding:3px 0", kind="toggle")
 
 
+def slider(look: Look) -> str:
+    """Often at its very end, where little more than the knob shows."""
+    own = _manner(look, "slider")
+    px, track, colour = own.randint(10, 24), own.pick(1, 2, 2, 4, 8), own.pick(look.accent, own.colour())
+    parts = [
+        box("", f"flex:{look.pick(0, 0, 999, *[look.uniform(0.1, 5)] * 3)};height:{track}px;background:{colour}"),
+        box("", f"width:{px}px;height:{px}px;border-radius:50%;background:{colour}"),
+        box("", f"flex:1;height:{track}px;background:#888{own.pick(2, 3, 6)}"),
+    ]
+    caption = own.pick("", box(look.character()), box(look.label()), icon(look.symbol(), 22))
+    value = own.maybe(0.5, box(str(look.pick(0, look.randrange(256))), "width:2em;text-align:right"))
+    return line([caption, line(parts, "gap:0;height:26px;flex:1", "slider"), value])
+
+
+def characters(look: Look) -> str:
+    """Lone letters and digits: bare, or on buttons of any shape."""
+    count, size, framed = look.randint(2, 8), look.uniform(0.8, 2.4), look.chance(0.6)
+    height, fill = look.pick(44, 60, look.randint(40, 280)), look.pick("#8883", look.accent, "")
+    shape = f"flex:1;min-width:0;height:{height}px;border-radius:{look.pick(0, 6, 30)}px;font-size:{size:.1f}em"
+
+    def one() -> str:
+        paint = f"background:{fill or look.colour()};{'color:#fff' * (fill != '#8883')}"
+        return middle(look.character(), f"{shape};{paint}", "button") if framed else text(look.character(), size)
+
+    return line((one() for _ in range(count)), f"justify-content:space-around;gap:{look.randint(2, 14)}px")
+
+
 def choice(look: Look) -> str:
     parts = [toggle(look), box(look.pick(look.label(), look.prose()), "font-size:.9em", "grow")]
     return line(parts[:: _manner(look, "choice").pick(1, 1, -1)])

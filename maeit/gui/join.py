@@ -1,0 +1,183 @@
+"""Joins the gestures of a recording to its screens: targets, expectations, typing, and the graph."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from maeit import boxes
+from maeit.arrays import Array
+from maeit.case import GestureStep, Screen, SecretStep, Target, encode_picture
+from maeit.case.fields import middle
+from maeit.geometry import UNIT_SQUARE, homography, project, unit
+from maeit.gestures.tracks import Plane
+from maeit.gui.clean import Cleaner
+from maeit.gui.difference import difference
+from maeit.gui.expectations import expectation
+from maeit.gui.graph import Nodes
+from maeit.gui.page import Page
+from maeit.gui.reading import PageReader
+from maeit.gui.targets import Contact, choose, describe, surface
+from maeit.gui.typed import Run, find_runs, secret_places
+from maeit.scene.sighting import Sighting
+
+_BEFORE_TOUCH_S = 0.05  # what changes later than this before a touch-down may be the touch's doing
+_LAST_ANSWER_S = 3.0  # the last step is given this long to have its effect
+_SURE_TARGET = 0.6
+
+
+@dataclass
+class Joiner:
+    """Gathers the screens and the pictures of one case."""
+
+    screens: list[Screen] = field(default_factory=list)
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    _nodes: Nodes = field(default_factory=Nodes)
+    _runs: int = 0
+    _secrets: list[str] = field(default_factory=list)
+
+    def join(self, sighting: Sighting, steps: Sequence[GestureStep]) -> list[GestureStep | SecretStep]:
+        """The steps of one sighting, in order of time."""
+        if not steps or not sighting.snapshots:
+            return [*steps]
+        plane, pages = Plane(sighting), list(_pages(sighting, steps))
+        steps = [_aimed(step, plane, pages, n) for n, step in enumerate(steps)]
+        runs = list(find_runs(steps, pages))
+        for run in runs:
+            if run.secret:
+                _withhold(run, steps, pages)
+            elif all(step.direction is None for step in steps[run.first : run.stop]):
+                self._runs += 1
+                for n in range(run.first, run.stop):
+                    steps[n] = steps[n].model_copy(
+                        update={"typing": self._runs, "typed": run.text if n == run.first else None}
+                    )
+
+        secrets = {run.first: run for run in runs if run.secret}
+        joined: list[GestureStep | SecretStep] = []
+        n, before = 0, self._store(pages[0], None, False)
+        while n < len(steps):
+            step, stop = steps[n], secrets[n].stop if n in secrets else n + 1
+            same = pages[stop] is pages[n]
+            after = before if same else self._store(pages[stop], (before.node, pages[n]), step.direction is not None)
+            if n in secrets:
+                span = {"start_s": step.start_s, "end_s": steps[stop - 1].end_s, "before": before.id, "after": after.id}
+                joined.append(SecretStep(action="secret", name=self._name(secrets[n]), device=step.device, **span))
+            else:
+                expect = expectation(
+                    step, pages[n], pages[stop], after.node, after.node != before.node, _changed(pages, n)
+                )
+                update = {
+                    "target": self._target(step, pages[n]),
+                    "expect": expect,
+                    "before": before.id,
+                    "after": after.id,
+                }
+                joined.append(step.model_copy(update=update))
+            n, before = stop, after
+        return joined
+
+    def _store(self, page: Page, last: tuple[str, Page] | None, scrolled: bool) -> Screen:
+        screen = Screen(
+            id=f"s{len(self.screens) + 1}",
+            node=self._nodes.name(page, last, scrolled),
+            picture=self._picture(page.rgba),
+            seen=round(page.share_seen(np.append([0, 0], page.extent[:2])), 2),
+            elements=list(page.elements),
+        )
+        self.screens.append(screen)
+        return screen
+
+    def _target(self, step: GestureStep, page: Page) -> Target | None:
+        """A page may have been redrawn since the target was chosen, so it is described by its box."""
+        shares = [element.box for element in page.elements]
+        if step.target is None or step.target.box not in shares:
+            return None
+        target = describe(page, shares.index(step.target.box), np.array(middle(step.points)))
+        return target.model_copy(update={"picture": self._picture(boxes.crop(page.rgba, page.extent * target.box))})
+
+    def _picture(self, rgba: Array) -> str:
+        name, self.pictures[name] = encode_picture(rgba)
+        return name
+
+    def _name(self, run: Run) -> str:
+        self._secrets.append(str(run.secret))
+        count = self._secrets.count(str(run.secret))
+        return f"{run.secret}_{count}" if count > 1 else str(run.secret)
+
+
+def _pages(sighting: Sighting, steps: Sequence[GestureStep]) -> Iterator[Page]:
+    """One before each step, and one after the last."""
+    cleaner, reader = Cleaner(sighting), PageReader()
+    starts = [step.start_s - _BEFORE_TOUCH_S for step in steps]
+    for after_s, until_s in zip(
+        [-np.inf, *(s.end_s for s in steps)], [*starts, steps[-1].end_s + _LAST_ANSWER_S], strict=True
+    ):
+        yield reader.read(*cleaner.screen(after_s, until_s))
+
+
+def _changed(pages: Sequence[Page], n: int) -> Array:
+    before, after = pages[n : n + 2]
+    return difference(before.image, after.image, before.known & after.known)
+
+
+def _aimed(step: GestureStep, plane: Plane, pages: list[Page], n: int) -> GestureStep:
+    """The step with its target's box, and its point moved onto the target if it seemed to lie beside it."""
+    at = int(plane.sighting.index_at(step.start_s))
+    near = np.arange(max(at - 2, 0), min(at + 3, len(plane.from_view)))
+    tips = plane.sighting.moments["pads"][near, 0, 0]
+    backward = unit(
+        tips["heat"] @ (plane.place(near, tips["view_xy"] + tips["backward"]) - plane.place(near, tips["view_xy"]))
+    )
+    page, point = pages[n], np.array(middle(step.points))
+    choice = choose(step, page, Contact(plane.size_mm, backward), _changed(pages, n))
+    if step.direction is None and choice.index is None and (button := surface(page, point)):
+        redrawn = page.with_button(*button)
+        pages[:] = [redrawn if other is page else other for other in pages]
+        page, choice = redrawn, type(choice)(button[0])
+    if choice.index is None:
+        hidden = step.direction is None and page.share_seen(boxes.padded(np.tile(point, 2), 0.02) * page.extent) < 0.5
+        return _doubted(step, "the hand hid what was touched") if hidden else step
+    box = np.array(page.elements[choice.index].box)
+    update: dict[str, object] = {"target": Target(box=page.elements[choice.index].box)}
+    inner = boxes.padded(box, -np.minimum(0.35 * boxes.size(box), 1.5 / plane.size_mm))
+    if step.direction is None or page.name(choice.index) == "slider":
+        shift = point.clip(inner[:2], inner[2:]) - point
+        shift[0] *= step.direction is None
+        points, end_points = ((np.array(xy) + shift).clip(0, 1).round(4) for xy in (step.points, step.end_points))
+        to_frame = homography(UNIT_SQUARE, plane.sighting.moments["corners"][at])
+        update |= {
+            "points": _pairs(points),
+            "end_points": _pairs(end_points),
+            "frame_points": _pairs(project(to_frame, points).round(1)),
+        }
+        if step.path:
+            update["path"] = [_pairs((np.array(track) + np.append(0, shift)).round(4)) for track in step.path]
+    step = step.model_copy(update=update)
+    if choice.belief < _SURE_TARGET and choice.rival is not None:
+        label = page.label(choice.rival)
+        return _doubted(
+            step, f'it may have hit "{label[:30]}"' if label else f"it may have hit the next {page.name(choice.rival)}"
+        )
+    return step
+
+
+def _pairs(rows: Array) -> list[tuple[float, ...]]:
+    return [tuple(row) for row in rows.tolist()]
+
+
+def _doubted(step: GestureStep, reason: str) -> GestureStep:
+    if step.needs_review:
+        return step
+    return step.model_copy(
+        update={"needs_review": True, "review_reason": reason, "confidence": min(step.confidence, _SURE_TARGET)}
+    )
+
+
+def _withhold(run: Run, steps: Sequence[GestureStep], pages: list[Page]) -> None:
+    """Blanks what could give the secret away on the pages at its ends, but not what the next step touches."""
+    places = secret_places(run, pages)
+    spared = [step.target.box for step in steps[run.stop : run.stop + 1] if step.target and step.target.box]
+    for page, kept in ((pages[run.first], []), (pages[run.stop], spared)):
+        blanked = page.without(places, kept)
+        pages[:] = [blanked if other is page else other for other in pages]

@@ -1,0 +1,70 @@
+"""Whether a page is the one that a case expects."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from maeit.case import TextCheck
+from maeit.case.wording import quoted
+from maeit.geometry import bounds, rectangle, size_of
+from maeit.gui.graph import front, shows, title
+from maeit.gui.page import Page
+from maeit.gui.wording import is_stable
+from maeit.replay.results import Mismatch
+from maeit.text.checking import Finding, as_checks, check_image, check_lines
+from maeit.text.lines import Line
+
+_WELL_READ = 0.9
+_WITH_TITLE, _WITHOUT_TITLE, _MOVED = 0.3, 0.65, 0.15  # the share of its texts that a screen needs
+
+
+def check_screen(node: str, recorded: Sequence[Page], present: Page, moved: bool) -> None:
+    """`recorded` are pictures of that node. `moved` says that its content was scrolled or zoomed by some amount."""
+    if not any(_resembles(page, present, moved) for page in recorded):
+        heading = title(present)
+        raise Mismatch(f"the screen is not {quoted(node)}" + (f": it shows {quoted(heading)}" if heading else ""))
+
+
+def check_texts(wanted: Sequence[str | TextCheck], page: Page) -> None:
+    """Plain words that the page's own reading has are taken from it. Values, absences and misses get a closer look."""
+    lines = [
+        Line(text, rectangle(*page.extent * (element.label_box or element.box)), element.confidence or 0)
+        for i, element in enumerate(page.elements)
+        if (text := page.text(i))
+    ]
+    plain = [one for one in wanted if isinstance(one, str) and not any(map(str.isdigit, one))]
+    found = [
+        one
+        for one, finding in zip(plain, check_lines(lines, size_of(page.image), plain), strict=True)
+        if finding.passed
+    ]
+    if rest := [one.model_dump_json() for one in as_checks([one for one in wanted if one not in found])]:
+        for finding in _closer_look(page, tuple(rest)):
+            if not finding.passed:
+                raise Mismatch(finding.reason, None if finding.quad is None else bounds(finding.quad))
+
+
+@lru_cache(maxsize=1)
+def _closer_look(page: Page, checks: tuple[str, ...]) -> list[Finding]:
+    return check_image(page.image, [TextCheck.model_validate_json(check) for check in checks], upright=True)
+
+
+def _resembles(recorded: Page, present: Page, moved: bool) -> bool:
+    """Another device shows more or less of a screen, so it is enough that one's texts are among the other's."""
+    ours, theirs = _landmarks(recorded), _landmarks(present)
+    if len(ours) < 2 and (moved or not ours):
+        return True  # a photo or a map: there is nothing to go by
+    shares = [np.mean([shows(present, text) for text in ours])]
+    if len(theirs) > 2:
+        shares.append(np.mean([shows(recorded, text) for text in theirs]))
+    heading = title(recorded)
+    titled = heading is not None and shows(present, heading)
+    if moved:
+        return titled or max(shares) >= _MOVED
+    return bool(max(shares) >= (_WITH_TITLE if titled or heading not in ours else _WITHOUT_TITLE))
+
+
+def _landmarks(page: Page) -> list[str]:
+    sure = (i for i in front(page) if (page.elements[i].confidence or 0) >= _WELL_READ and page.name(i) != "input")
+    return [text for i in sure if is_stable(text := page.text(i) or "")]
