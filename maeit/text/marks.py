@@ -11,11 +11,12 @@ import numpy as np
 from maeit.arrays import Array, Image
 from maeit.text.ctc import index_of
 from maeit.text.recognition import COLUMN, Reading, fitted, line_odds
-from maeit.text.restoring import GENTLE, deblurred, full_range, ink
+from maeit.text.restoring import GENTLE, contrast, deblurred, full_range, ink
 
-_TRACES = {".,": 2e-4, "-": 2e-3}  # rendered numbers that lost such a mark all came above these odds
+_TRACES = {".,:": 2e-4, "-": 2e-3}  # rendered numbers that lost such a mark all came above these odds
 _MINUS_REACH = 0.7  # line heights before the first digit's middle
 _STRETCH = 2.5  # gives a point columns of its own
+_FAINT = 12  # grey levels from ground to ink, under which compression leaves no trace of a point
 _SUSPECT = 0.7  # the certainty that is left: the digits stand, but pass no check
 
 
@@ -25,11 +26,12 @@ def wary_of_lost_marks(reading: Reading, crop: Image, quick: Array) -> Reading:
         return reading
     views = quick, line_odds(fitted(full_range(ink(deblurred(fitted(crop), *GENTLE))), _STRETCH))
     places, height, certainties = reading.places, crop.shape[0] / crop.shape[1], reading.certainties.copy()
+    faint = contrast(crop) < _FAINT
     for number in numbers:
         first, last = places[number.start()], places[number.end() - 1]
         before = reading.text[: number.start()].rstrip()
         room = max(first - _MINUS_REACH * height, places[len(before) - 1] + COLUMN * height if before else 0)
-        point = number[0].isdecimal() and len(number[0]) > 1 and _traced(views, ".,", first, last)
+        point = number[0].isdecimal() and len(number[0]) > 1 and (faint or _traced(views, ".,:", first, last))
         minus = before[-1:] not in ("-", "\u2212", "\u2013", "/") and _traced(views, "-", room, first)
         if point or minus:
             certainties[slice(*number.span())] = certainties[slice(*number.span())].clip(max=_SUSPECT)

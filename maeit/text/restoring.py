@@ -46,6 +46,12 @@ def full_range(picture: Array) -> Image:
     return stretched if picture.ndim == 3 else cv2.cvtColor(stretched, cv2.COLOR_GRAY2RGB)
 
 
+def contrast(line: Image) -> float:
+    """From ground to ink in grey levels, without the shading along the line."""
+    grey = _along_main_colour(line) / np.sqrt(3)
+    return float(np.percentile(np.abs(grey - np.median(grey, 0)), 98))
+
+
 def ink(line: Array) -> Array:
     """The text dark on a light ground, whatever their colours. The ground is what the border is nearer to."""
     grey = _along_main_colour(line)

@@ -158,3 +158,8 @@ def test_a_smeared_warning_is_not_taken_for_an_absent_one(write):
     picture = write("Driver 23.5 Passenger 19.0", "Engine fault", margin=24)
     picture[60:] = cv2.GaussianBlur(picture[60:], (0, 0), 4.5)
     assert not check_image(picture, [TextCheck(text="Engine fault", absent=True)])[0].passed
+
+
+def test_a_whole_number_that_is_too_faint_to_show_a_point_is_doubtful(write):
+    quick = odds_of(*"873")
+    assert wary_of_lost_marks(likeliest(quick), write("873") // 24 + 100, quick).confidence < 0.8
