@@ -128,9 +128,9 @@ def _onward(moved: Array, times: Array, least: float, detour: int) -> Array:
     along = moved * (-1 if moved[-1] < 0 else 1)  # the step's direction wins: a reviewer may have changed only that
     if along[-1] >= least:
         return along
-    if not detour or along[-1] == 0:
+    if not detour:
         return least * times / times[-1]
-    return np.interp(times, times[[0, len(times) // 2, -1]], [0, detour * least, along[-1]])
+    return np.interp(times, times[[0, len(times) // 2, -1]], [0, detour * least, max(along[-1], 1e-12)])
 
 
 def _fit(moved: Array, start: float, room: Array, leeway: Array, least: float) -> tuple[float, float]:

@@ -112,7 +112,6 @@ def test_a_swipe_holds_first_only_if_the_recording_did(waited_s, holds):
 
 @given(st.floats(0.02, 0.98), st.floats(0.02, 0.98), sizes, st.floats(0.11, 0.4), st.floats(0.7, 0.89))
 def test_a_slider_ends_at_rest_at_the_same_share_of_itself(first, last, size, left, right):
-    last += 0.001 * (first == last)
     slider = Target(role="slider", box=(0.2, 0.4, 0.8, 0.5))
     ends = [(0.2 + 0.6 * share, 0.45) for share in (first, last)]
     recorded = swipe("right" if last > first else "left", *ends, target=slider)
