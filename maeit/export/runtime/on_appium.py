@@ -22,7 +22,10 @@ from maeit.export.runtime.app import App
 
 _READ_PAGE = r"""
 const view = visualViewport, found = [];
-const opaque = element => !/^rgba\(.*, (0|0\.[0-8]\d*)\)$/.test(getComputedStyle(element).backgroundColor);
+function opaque(element) {
+  const style = getComputedStyle(element), clear = /^rgba\(.*, (0|0\.[0-8]\d*)\)$/.test(style.backgroundColor);
+  return !clear && style.opacity > 0.9 && element.checkVisibility({opacityProperty: true});
+}
 function add(text, element, box) {
   const left = Math.max(box.left, view.offsetLeft), right = Math.min(box.right, view.offsetLeft + view.width);
   const top = Math.max(box.top, view.offsetTop), bottom = Math.min(box.bottom, view.offsetTop + view.height);
@@ -30,13 +33,19 @@ function add(text, element, box) {
   while (getComputedStyle(element).display == "contents") element = element.parentElement || element.parentNode.host;
   if (!element.checkVisibility({opacityProperty: true, visibilityProperty: true})) return;
   const stack = element.getRootNode().elementsFromPoint((left + right) / 2, (top + bottom) / 2);
-  const depth = stack.indexOf(element), above = stack.slice(0, Math.max(depth, 0));
-  if (depth < 0 && getComputedStyle(element).pointerEvents != "none") return;
-  if (above.some(other => !element.contains(other) && opaque(other))) return;
+  const depth = stack.indexOf(element);
+  if (depth < 0 || stack.slice(0, depth).some(other => !element.contains(other) && opaque(other))) return;
   const x = side => (side - view.offsetLeft) / view.width, y = side => (side - view.offsetTop) / view.height;
   found.push([text, x(left), y(top), x(right), y(bottom)]);
 }
-(function walk(parent) {
+// What covers what is asked of the browser's hit test, which for this moment must skip nothing.
+const solid = new CSSStyleSheet();
+solid.replaceSync("* { pointer-events: auto !important }");
+function walkRoot(root) {
+  root.adoptedStyleSheets.push(solid);
+  try { walk(root); } finally { root.adoptedStyleSheets.pop(); }
+}
+function walk(parent) {
   for (const node of parent.childNodes) {
     if (node.nodeType == Node.TEXT_NODE) {
       const range = document.createRange();
@@ -46,11 +55,12 @@ function add(text, element, box) {
       const secret = /^(password|checkbox|radio|range|color)$/.test(node.type);
       const field = node.matches("input, textarea") && ((!secret && node.value) || (!node.value && node.placeholder));
       add(field || (node.matches("select") && node.selectedOptions[0]?.text), node, node.getBoundingClientRect());
-      if (node.shadowRoot) walk(node.shadowRoot);
+      if (node.shadowRoot) walkRoot(node.shadowRoot);
       walk(node);
     }
   }
-})(document.documentElement);
+}
+walkRoot(document);
 return found;
 """
 
