@@ -20,9 +20,10 @@ def at_height(pose: Array, z_mm: float) -> Array:
 def travel(machine: Machine, to: Array, clear_z_mm: float) -> None:
     """Up, across, down. Each is confirmed before the next is sent, as a controller runs on after a line it refuses."""
     clear_z_mm = max(clear_z_mm, machine.pose[2])
-    for pose in (at_height(machine.pose, clear_z_mm), at_height(to, clear_z_mm), to):
-        if not np.allclose(pose, machine.pose):
+    for pose in (at_height(machine.pose, clear_z_mm), at_height(to, clear_z_mm)):
+        if not np.allclose(pose, machine.pose) and not np.allclose(pose, to):
             machine.run([Move(pose)])
+    machine.run([Move(to)])  # even if it is there: that shows a fault that came while it stood still
 
 
 class Arm:

@@ -31,7 +31,7 @@ class GcodeMachine(Machine):
     def _send(self, lines: Iterable[str], within_s: float = ANSWER_S) -> list[str]:
         """Returns what was said besides `ok`.
 
-        The controller's buffer is kept full, so the lift is already there if this computer stalls in mid-touch.
+        The controller's buffer is kept full, so a press has its lift queued before it lands, should this host stall.
         """
         self._hear_the_rest()
         until_s, said = self.link.now_s() + within_s, []

@@ -107,6 +107,8 @@ class Bench:
     def catch_up(self) -> None:
         """Lets the device live through the time since the last call."""
         record, since_s = self.controller.stage.record, self._caught_up_s
+        if record[-1, 3] < self.glass_z(record[-1, 1:3]):
+            return  # a fault has left it in mid-stroke
         now_s = self._caught_up_s = float(record[-1, 0])
         record = np.vstack([np.append(since_s, poses_at(record, since_s)), record[record[:, 0] > since_s]])
         contacts = [(start_s, self._fingers(record, start_s, end_s)) for start_s, end_s in self._contacts(record)]

@@ -42,7 +42,7 @@ class CaseGlass:
         self._steps = {n: step for n, step in enumerate(case.steps, 1) if (step.device or first) == name}
         self._actions = [n for n, step in self._steps.items() if not isinstance(step, CheckStep | WaitStep)]
         self._next = sum(n < from_step for n in self._actions)
-        self._lingers_s, self._seen = 0.0, False
+        self._lingers_s, self._seen, self._tapped_in = 0.0, False, False
         self._shown: tuple[object, Image] | None = None
         self.ignored: list[Felt | None] = []
         """The touches that were not the next step."""
@@ -59,6 +59,8 @@ class CaseGlass:
         return self._actions[self._next] if self._next < len(self._actions) else None
 
     def picture(self) -> Image:
+        if self._tapped_in:  # a PIN is tapped out with no look in between, and its length is not known here
+            self._move_on()
         self._seen = True
         left, coming = self._screen(-1, "after"), self._screen(0, "before")
         screen = left if left and (self._lingers_s > 0 or not coming) else coming
@@ -74,6 +76,8 @@ class CaseGlass:
         felt, step = feel(strokes, self.size_mm), self._step(0)
         if felt and isinstance(step, GestureStep) and self._is(felt, step):
             self._move_on()
+        elif felt and felt.gesture == "tap" and isinstance(step, SecretStep | TypeStep):
+            self._tapped_in = True
         else:
             self.ignored.append(felt)
 
@@ -105,7 +109,7 @@ class CaseGlass:
         return (felt.gesture, felt.direction) == (step.gesture, step.direction) and bool(off_mm <= allowed_mm)
 
     def _move_on(self) -> None:
-        self._next += 1
+        self._next, self._tapped_in = self._next + 1, False
         left, coming = self._screen(-1, "after"), self._screen(0, "before")
         self._lingers_s, self._seen = LINGERS_S if left and coming and left.node != coming.node else 0, False
 

@@ -70,9 +70,13 @@ class Controller(ABC):
     def pass_time(self, seconds: float) -> None:
         until_s = self.stage.now_s + seconds
         self._tick()
-        while (self.stage.busy or self._inbox) and self.stage.now_s < until_s:
+        while self._working and self.stage.now_s < until_s:
             self._tick()
         self.stage.advance(max(0, until_s - self.stage.now_s))
+
+    @property
+    def _working(self) -> bool:
+        return self.stage.busy or bool(self._inbox)
 
     def _tick(self) -> None:
         if self._planned and self._planned[1]():

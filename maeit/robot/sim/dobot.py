@@ -20,6 +20,10 @@ class SimulatedDobot(Controller):
         self._commands: deque[tuple[int, bytes]] = deque()
         self._issued, self._done, self._running, self._speed = 0, 0, False, 100.0
 
+    @property
+    def _working(self) -> bool:
+        return self.stage.busy or (self._running and bool(self._commands))
+
     def _sound_alarm(self) -> None:
         self._firmware = self._main()
 

@@ -32,7 +32,7 @@ class Film:
         self._size = round(camera.size[0] * self._scale), round(camera.size[1] * self._scale)
         self._tiles: list[Image] = []
         self._files, self._touches, self._filmed_s = ExitStack(), 0, 0.0
-        self._start_s: float | None = None
+        self._start_s = 0.0
         self._scene: Image | None = None
         self._writer: VideoWriter | None = None
 

@@ -21,7 +21,8 @@ class Rehearsal(SimulatedRig):
         bench = Bench(glass, "grbl", styluses=2)
         super().__init__(bench, SimulatedCamera(bench), video)
         self.glass = glass
-        self.keys = tuple(sorted({"back", "home", *(step.key for step in case.steps if isinstance(step, KeyStep))}))
+        keys = {step.key.casefold() for step in case.steps if isinstance(step, KeyStep)}
+        self.keys = tuple(sorted({"back", "home", *keys}))
         self._labels = sorted({step.button for step in case.steps if isinstance(step, ButtonStep)})
 
     @property
