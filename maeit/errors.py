@@ -7,3 +7,8 @@ class InputError(Exception):
 
 class RigError(InputError):
     """The robot, the camera or the link to the device failed, so nothing is known about the app under test."""
+
+
+def stopped(interrupt: KeyboardInterrupt) -> str:
+    """What to say after Ctrl-C. A robot notes on it whether its stylus was lifted."""
+    return " ".join(["Stopped.", *getattr(interrupt, "__notes__", ())])

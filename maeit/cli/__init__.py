@@ -18,7 +18,7 @@ from maeit.cli.read import check, read
 from maeit.cli.replay import replay
 from maeit.cli.review import review
 from maeit.cli.terminal import BAD_INPUT, complain
-from maeit.errors import InputError
+from maeit.errors import InputError, stopped
 
 _INTERRUPTED = 130
 
@@ -30,8 +30,8 @@ class _Commands(click.Group):
         except InputError as error:
             complain(error)
             ctx.exit(BAD_INPUT)
-        except KeyboardInterrupt:
-            click.echo("Stopped.", err=True)
+        except KeyboardInterrupt as interrupt:
+            click.echo(stopped(interrupt), err=True)
             ctx.exit(_INTERRUPTED)
 
 

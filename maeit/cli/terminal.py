@@ -10,7 +10,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-FAILED, BAD_INPUT = 1, 2
+FAILED, BAD_INPUT, REHEARSED = 1, 2, 3
 
 
 def printable(text: object) -> str:

@@ -107,6 +107,10 @@ class Adb(Driver):
             else:
                 self._input(f'IFS= read -r run; input {kind} "$run"', "type", run)
 
+    def why_not_secret(self, secret: str) -> str | None:
+        pasted = any(kind == "other" for kind, _ in input_runs(secret))
+        return "over adb, a secret with characters beyond ASCII would end up in the device's log." if pasted else None
+
     def launch(self, app: str) -> None:
         doing = f"launch {without_password(app)}"
         if re.match(r"[A-Za-z][\w+.-]*://", app):

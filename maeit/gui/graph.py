@@ -71,11 +71,14 @@ class Nodes:
             stem = (heading or "screen")[:_NAME_LETTERS].strip()
             names = (stem if n == 1 else f"{stem} {n}" for n in range(1, len(self._examples) + 2))
             name = next(name for name in names if name not in self._examples)
-        examples = self._examples.setdefault(name, [])
-        examples[1:] = [page.thumbnail()] * bool(examples)
-        examples[:1] = examples[:1] or [page.thumbnail()]
+        examples = self._examples.get(name, [])
+        self._examples[name] = [*examples[:1], *examples[1:][-2:], page.thumbnail()]
         self._by_word.setdefault(pattern(heading or ""), {})[name] = None
         return name
+
+    def earlier(self, name: str) -> list[Page]:
+        """A few of the node's pictures, without the newest."""
+        return self._examples[name][:-1]
 
     def _known(self, page: Page, heading: str | None) -> str | None:
         """Only nodes whose title is on the page are tried, so that a long case costs no more for each screen."""

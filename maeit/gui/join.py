@@ -9,21 +9,20 @@ from maeit import boxes
 from maeit.arrays import Array
 from maeit.case import GestureStep, Screen, SecretStep, Target, encode_picture
 from maeit.case.fields import middle
-from maeit.geometry import UNIT_SQUARE, homography, project, unit
+from maeit.geometry import UNIT_SQUARE, homography, unit
 from maeit.gestures.tracks import Plane
 from maeit.gui.clean import Cleaner
-from maeit.gui.difference import difference
 from maeit.gui.expectations import expectation
 from maeit.gui.graph import Nodes
 from maeit.gui.page import Page
 from maeit.gui.reading import PageReader
-from maeit.gui.targets import Contact, choose, describe, surface
+from maeit.gui.snapping import aimed
+from maeit.gui.targets import Contact, describe
 from maeit.gui.typed import Run, find_runs, secret_places
 from maeit.scene.sighting import Sighting
 
 _BEFORE_TOUCH_S = 0.05  # what changes later than this before a touch-down may be the touch's doing
 _LAST_ANSWER_S = 3.0  # the last step is given this long to have its effect
-_SURE_TARGET = 0.6
 
 
 @dataclass
@@ -40,8 +39,14 @@ class Joiner:
         """The steps of one sighting, in order of time."""
         if not steps or not sighting.snapshots:
             return [*steps]
-        plane, pages = Plane(sighting), list(_pages(sighting, steps))
-        steps = [_aimed(step, plane, pages, n) for n, step in enumerate(steps)]
+        plane = Plane(sighting)
+        return self.join_pages(steps, list(_pages(sighting, steps)), [_contact(plane, step) for step in steps])
+
+    def join_pages(
+        self, steps: Sequence[GestureStep], pages: list[Page], contacts: Sequence[Contact]
+    ) -> list[GestureStep | SecretStep]:
+        """Page n comes before step n, and one more after the last."""
+        steps = [aimed(step, contact, pages, n) for n, (step, contact) in enumerate(zip(steps, contacts, strict=True))]
         runs = list(find_runs(steps, pages))
         for run in runs:
             if run.secret:
@@ -64,8 +69,9 @@ class Joiner:
                 span = {"start_s": step.start_s, "end_s": steps[stop - 1].end_s, "before": before.id, "after": after.id}
                 joined.append(SecretStep(action="secret", name=self._name(secrets[n]), device=step.device, **span))
             else:
+                ends, earlier = (pages[n], pages[stop]), self._nodes.earlier(after.node)
                 expect = expectation(
-                    step, pages[n], pages[stop], after.node, after.node != before.node, _changed(pages, n)
+                    step, *ends, after.node, after.node != before.node, Page.changes_to(*ends), earlier
                 )
                 update = {
                     "target": self._target(step, pages[n]),
@@ -116,62 +122,12 @@ def _pages(sighting: Sighting, steps: Sequence[GestureStep]) -> Iterator[Page]:
         yield reader.read(*cleaner.screen(after_s, until_s))
 
 
-def _changed(pages: Sequence[Page], n: int) -> Array:
-    before, after = pages[n : n + 2]
-    return difference(before.image, after.image, before.known & after.known)
-
-
-def _aimed(step: GestureStep, plane: Plane, pages: list[Page], n: int) -> GestureStep:
-    """The step with its target's box, and its point moved onto the target if it seemed to lie beside it."""
-    at = int(plane.sighting.index_at(step.start_s))
-    near = np.arange(max(at - 2, 0), min(at + 3, len(plane.from_view)))
-    tips = plane.sighting.moments["pads"][near, 0, 0]
-    backward = unit(
-        tips["heat"] @ (plane.place(near, tips["view_xy"] + tips["backward"]) - plane.place(near, tips["view_xy"]))
-    )
-    page, point = pages[n], np.array(middle(step.points))
-    choice = choose(step, page, Contact(plane.size_mm, backward), _changed(pages, n))
-    if step.direction is None and choice.index is None and (button := surface(page, point)):
-        redrawn = page.with_button(*button)
-        pages[:] = [redrawn if other is page else other for other in pages]
-        page, choice = redrawn, type(choice)(button[0])
-    if choice.index is None:
-        hidden = step.direction is None and page.share_seen(boxes.padded(np.tile(point, 2), 0.02) * page.extent) < 0.5
-        return _doubted(step, "the hand hid what was touched") if hidden else step
-    box = np.array(page.elements[choice.index].box)
-    update: dict[str, object] = {"target": Target(box=page.elements[choice.index].box)}
-    inner = boxes.padded(box, -np.minimum(0.35 * boxes.size(box), 1.5 / plane.size_mm))
-    if step.direction is None or page.name(choice.index) == "slider":
-        shift = point.clip(inner[:2], inner[2:]) - point
-        shift[0] *= step.direction is None
-        points, end_points = ((np.array(xy) + shift).clip(0, 1).round(4) for xy in (step.points, step.end_points))
-        to_frame = homography(UNIT_SQUARE, plane.sighting.moments["corners"][at])
-        update |= {
-            "points": _pairs(points),
-            "end_points": _pairs(end_points),
-            "frame_points": _pairs(project(to_frame, points).round(1)),
-        }
-        if step.path:
-            update["path"] = [_pairs((np.array(track) + np.append(0, shift)).round(4)) for track in step.path]
-    step = step.model_copy(update=update)
-    if choice.belief < _SURE_TARGET and choice.rival is not None:
-        label = page.label(choice.rival)
-        return _doubted(
-            step, f'it may have hit "{label[:30]}"' if label else f"it may have hit the next {page.name(choice.rival)}"
-        )
-    return step
-
-
-def _pairs(rows: Array) -> list[tuple[float, ...]]:
-    return [tuple(row) for row in rows.tolist()]
-
-
-def _doubted(step: GestureStep, reason: str) -> GestureStep:
-    if step.needs_review:
-        return step
-    return step.model_copy(
-        update={"needs_review": True, "review_reason": reason, "confidence": min(step.confidence, _SURE_TARGET)}
-    )
+def _contact(plane: Plane, step: GestureStep) -> Contact:
+    moments, at = plane.sighting.moments, int(plane.sighting.index_at(step.start_s))
+    near = np.arange(max(at - 2, 0), min(at + 3, len(moments)))
+    tips = moments["pads"][near, 0, 0]
+    along = plane.place(near, tips["view_xy"] + tips["backward"]) - plane.place(near, tips["view_xy"])
+    return Contact(plane.size_mm, unit(tips["heat"] @ along), homography(UNIT_SQUARE, moments["corners"][at]))
 
 
 def _withhold(run: Run, steps: Sequence[GestureStep], pages: list[Page]) -> None:

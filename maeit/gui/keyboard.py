@@ -18,6 +18,7 @@ _NAMES: Final = {
     " ": r"space|空格",
 }
 _LEAST_KEYS = 7
+_MISREAD = "0123456789il|!/"  # what a lone letter is taken for
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
@@ -30,6 +31,9 @@ def face(text: str | None) -> str | None:
 def keyboard_box(page: Page) -> Array | None:
     """In shares of the display. Many lone characters are a keyboard too, whatever the element network says."""
     found = [element.box for element in page.elements if element.role == "keyboard"]
+    found += (
+        caps if len(caps := [element.box for element in page.elements if element.role == "key"]) >= _LEAST_KEYS else []
+    )
     lone = [e.box for i, e in enumerate(page.elements) if face(page.text(i)) and e.box[1] > 0.08]
     if len(lone) >= _LEAST_KEYS:
         middles = boxes.centre(lone)
@@ -47,7 +51,7 @@ def keys(page: Page) -> dict[int, str]:
         return {}
     inside = [i for i in page.leaves if boxes.holds(frame, boxes.centre(page.elements[i].box))]
     faces = {i: character for i in inside if (character := face(page.text(i)))}
-    _mend_letters(page, faces)
+    _mend_letters(page, inside, faces)
     usual = np.median(boxes.size(page.boxes_px[inside]), 0) if inside else np.ones(2)
     low_row = [boxes.centre(page.boxes_px[i])[1] for i, character in faces.items() if character.lower() in "xcvbnm"]
     for i in inside:
@@ -64,20 +68,33 @@ def keys(page: Page) -> dict[int, str]:
     return faces
 
 
-def _mend_letters(page: Page, faces: dict[int, str]) -> None:
-    """Alone, l and I or o and 0 cannot be told apart, nor c from C. Their neighbours and the other keys can."""
+def _mend_letters(page: Page, inside: list[int], faces: dict[int, str]) -> None:
+    """Alone, l and I or o and 0 cannot be told apart, nor c from C. The rest of a QWERTY row can tell."""
     letters = [character for character in faces.values() if character.lower() in "abdefghnqrt"]
     if len(letters) < 4:
         return
     case = str.upper if sum(map(str.isupper, letters)) > len(letters) / 2 else str.lower
-    level = {i: boxes.centre(page.boxes_px[i])[1] for i in faces}
-    for i, character in list(faces.items()):
-        row = {faces[j].lower() for j in faces if abs(level[j] - level[i]) < 0.6 * page.line_px}
-        home = next((own for own in _ROWS if len(row & set(own)) > len(own) / 2), "")
-        for alike in ("il1|", "o0", "q9", "g9", "s5", "z2"):
-            if character.lower() in alike and character.lower() not in home:
-                character = next((letter for letter in alike if letter in home), character)
-        faces[i] = case(character)
+    x, y = boxes.centre(page.boxes_px).T
+    for row in _ROWS:
+        known = [i for i, character in faces.items() if character.lower() in row]
+        level = np.median(y[known]) if known else np.inf
+        known = [i for i in known if abs(y[i] - level) < 0.6 * page.line_px]
+        places = [row.index(faces[i].lower()) for i in known]
+        if len(set(places)) <= len(row) / 2:
+            continue
+        line = np.polyfit(x[known], places, 1)
+        if np.abs(np.polyval(line, x[known]) - places).max() > 0.4:
+            continue  # another layout
+        for i in inside:
+            place = np.polyval(line, x[i])
+            fits = (
+                abs(y[i] - level) < 0.6 * page.line_px
+                and abs(place - round(place)) < 0.3
+                and 0 <= round(place) < len(row)
+            )
+            if fits and round(place) not in places and faces.get(i, "0").lower() in _MISREAD:
+                faces[i] = row[round(place)]
+    faces.update({i: case(character) for i, character in faces.items()})
 
 
 def spell(pressed: list[str]) -> str:

@@ -35,9 +35,9 @@ def read_lines(image: Image, quads: list[Array], parts: list[Part], read: Reader
     marks = [part for part in parts if part.kind in ("icon", "toggle", "dots") and part.score > _SURE_PART]
     holders = [part for part in parts if part.kind in ("button", "key") and part.score > _SURE_PART]
     pieces = [piece for quad in quads for piece in _pieces(image, quad, texts, marks, holders)]
-    found = np.reshape([bounds(piece) for piece in pieces], (-1, 4))
     slim = [part for part in marks if part.kind == "icon" and np.divide(*boxes.size(part.box)) < 0.75]
     for part in texts + slim:  # lone characters, mostly
+        found = np.reshape([bounds(piece) for piece in pieces], (-1, 4))
         if part.score > _SURE_PART and boxes.within(part.box, found).sum() < 0.3:
             pieces.append(rectangle(*boxes.padded(part.box, boxes.size(part.box)[1] * np.array([0.25, 0.05]))))
     lines = []

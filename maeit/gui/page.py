@@ -12,6 +12,7 @@ from maeit import boxes
 from maeit.arrays import Array, Image
 from maeit.case import CONTAINERS, Case, Element, Screen
 from maeit.geometry import size_of
+from maeit.gui.difference import difference
 from maeit.gui.wording import flowing
 
 SIDES = {"left": (0, -1), "right": (0, 1), "above": (1, -1), "below": (1, 1)}  # the axis, and the way along it
@@ -68,6 +69,10 @@ class Page:
     @property
     def rgba(self) -> Array:
         return np.dstack([self.image, np.uint8(self.known) * 255])
+
+    def changes_to(self, later: "Page") -> Array:
+        """For two pictures of one size: a small map of where they differ, as far as both are known."""
+        return difference(self.image, later.image, self.known & later.known)
 
     def thumbnail(self) -> "Page":
         small = [

@@ -10,7 +10,7 @@ from maeit import boxes
 from maeit.arrays import Array
 from maeit.gui.look import look_of
 from maeit.gui.page import Page
-from maeit.gui.wording import SAME_WORDS, bare, is_reworded, likeness, pattern
+from maeit.gui.wording import SAME_WORDS, WELL_READ, bare, is_reworded, likeness, pattern
 
 SAME = SAME_WORDS
 """The resemblance from which two things are alike in themselves."""
@@ -50,6 +50,7 @@ class Side:
         self.boxes = np.reshape([piece.box for piece in self.pieces], (-1, 4))
         self.names = np.array([page.name(p.index) for p in self.pieces], object)
         self.worded = np.array([bool(piece.text) for piece in self.pieces], bool)
+        self.unsure = np.array([(page.elements[p.index].confidence or 0) < WELL_READ for p in self.pieces], bool)
         self.whole = np.array([piece.whole for piece in self.pieces], bool)
         owners = np.array([piece.index for piece in self.pieces])
         self.overlapping = (owners[:, None] == owners) & (boxes.iou(self.boxes[:, None], self.boxes[None]) > 0.001)
@@ -57,7 +58,11 @@ class Side:
 
     @cached_property
     def looks(self) -> Array:
-        return np.reshape([look_of(self.page.image, piece.box) for piece in self.pieces], (len(self.pieces), 2, -1))
+        """A control goes by its label: the frames of all buttons are alike."""
+        page = self.page
+        labels = [page.elements[piece.index].label_box if piece.whole else None for piece in self.pieces]
+        faces = [page.extent * label if label else p.box for label, p in zip(labels, self.pieces, strict=True)]
+        return np.reshape([look_of(page.image, box) for box in faces], (len(self.pieces), 2, -1))
 
     @cached_property
     def company(self) -> list[str | None]:
@@ -163,7 +168,7 @@ def _resemblance(a: Side, b: Side) -> Array:
                 found[i, j] = words - 0.03 * (ours.whole != theirs.whole) + 0.03 * look[i, j]
             elif (a.patterns[i] and a.patterns[i] == b.patterns[j]) or is_reworded(ours.text or "", theirs.text or ""):
                 found[i, j] = 0.6
-            elif pattern(ours.text or "") != pattern(theirs.text or "") and words > 0.5 and look[i, j] > 0.85:
+            elif (a.unsure[i] or b.unsure[j]) and words >= 0.5 and look[i, j] > 0.8 and a.patterns[i] and b.patterns[j]:
                 found[i, j] = 0.7  # misread, on one side at least
             else:
                 found[i, j] = 0

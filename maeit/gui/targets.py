@@ -18,6 +18,7 @@ _LEAST_MM = 6.0  # apps make a small control touchable over about this much
 _PRIORS = {"button": 3.0, "key": 3.0, "input": 2.5, "toggle": 3.0, "slider": 1.5, "icon": 1.5, "row": 1.5}
 _PLAIN_PRIOR, _NOTHING_PRIOR = 0.7, 1.2
 _ANSWERED = 2.5  # an element that changed while the rest did not is this much likelier
+_MOVED = 12.0  # the same for a slider or a toggle, which always shows a touch
 _LOCAL_CHANGE = 0.06  # of the display
 
 
@@ -25,6 +26,7 @@ _LOCAL_CHANGE = 0.06  # of the display
 class Contact:
     size_mm: Array  # of the display
     backward: Array  # the direction from the fingertip along its finger
+    to_frame: Array  # from shares of the display to the video's pixels
 
 
 @dataclass(frozen=True)
@@ -99,10 +101,12 @@ def _likeliest(page: Page, candidates: list[int], point: Array, contact: Contact
             _normal(off + half, error) - _normal(off - half, error)
             for off, half, error in zip(off_mm, half_mm, error_mm, strict=True)
         )
-        answered = (
-            changed.mean() < _LOCAL_CHANGE and _part(changed, boxes.padded(box, -0.25 * boxes.size(box))).mean() > 0.08
-        )
-        prior = _PRIORS.get(page.name(i), _PLAIN_PRIOR) * (_ANSWERED if answered else 1)
+        prior = _PRIORS.get(page.name(i), _PLAIN_PRIOR)
+        stirred = _part(changed, boxes.padded(box, -0.25 * boxes.size(box))).mean() * (changed.mean() < _LOCAL_CHANGE)
+        if page.name(i) in ("slider", "toggle"):
+            prior *= _MOVED if stirred > 0.01 else 1
+        elif stirred > 0.08:
+            prior *= _ANSWERED
         odds[i] = prior * mass / (4 * half_mm.prod()) ** 0.75
     best = max(odds, key=lambda i: odds[i])
     if best is None:

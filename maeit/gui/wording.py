@@ -7,6 +7,8 @@ from functools import lru_cache
 from rapidfuzz.distance import Levenshtein
 
 SAME_WORDS = 0.8
+WELL_READ = 0.93
+"""A text with less confidence than this often has a wrong letter."""
 _LOOK_ALIKES = str.maketrans("l|", "ii")
 _CUT_SHORT = re.compile(r"(\.\.+|…)\s*$")
 _VALUE = re.compile(r"\d+|\b[a-z]\b")

@@ -1,5 +1,6 @@
 """Where on the present page a recorded gesture belongs."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,12 +32,24 @@ class Aim:
 
 
 def aim(step: GestureStep, recorded: Page | None, present: Page, recorded_aspect: float) -> Aim:
-    """Raises `Mismatch` sooner than guess."""
+    """Raises `Mismatch` sooner than guess. What shows through beside a dialog cannot be touched."""
+    expected = recorded is None or any(element.role == "dialog" for element in recorded.elements)
+    dialogs = (i for i, element in enumerate(present.elements) if element.role == "dialog" and present.dims_the_rest(i))
+    if expected or (dialog := next(dialogs, None)) is None:
+        return _aim(step, recorded, present, recorded_aspect)
+    with suppress(NotHere):
+        if boxes.holds(present.elements[dialog].box, (found := _aim(step, recorded, present, recorded_aspect)).start):
+            return found
+    label = present.label(dialog)
+    raise Mismatch("a dialog lies over the target" + (f': "{label}"' if label else ""), present.boxes_px[dialog])
+
+
+def _aim(step: GestureStep, recorded: Page | None, present: Page, recorded_aspect: float) -> Aim:
     point, target = np.array(step.centre or middle(step.points)), step.target or Target()
     index = target.element if recorded else None
     if target.text and (recorded is None or index is None or bare(target.text) != bare(recorded.label(index) or "")):
         match = _found(locate_text(target.text, present))  # a person wrote this label
-        return _uncovered(Aim(boxes.centre(match.box) / present.extent[:2], None, match.reason), recorded, present)
+        return Aim(boxes.centre(match.box) / present.extent[:2], None, match.reason)
     if step.direction and (index is None or target.kind in ("list", "grid") or step.fingers == 2):
         return _on_surface(step, point, recorded, present)
     if recorded is None:
@@ -48,8 +61,8 @@ def aim(step: GestureStep, recorded: Page | None, present: Page, recorded_aspect
         match = _found(
             matcher.locate(boxes.padded(np.tile(point, 2) * recorded.extent, _SPOT_LINES * recorded.line_px))
         )
-        return _uncovered(Aim(boxes.centre(match.box) / present.extent[:2], None, match.reason), recorded, present)
-    return _uncovered(_on_element(step, point, index, matcher), recorded, present)
+        return Aim(boxes.centre(match.box) / present.extent[:2], None, match.reason)
+    return _on_element(step, point, index, matcher)
 
 
 def _on_element(step: GestureStep, point: Array, index: int, matcher: Matcher) -> Aim:
@@ -93,15 +106,3 @@ def _found(match: Match) -> Match:
     if match.box is None:
         raise (Mismatch if match.ambiguous else NotHere)(f"the target is {match.reason}", match.runner_up)
     return match
-
-
-def _uncovered(found: Aim, recorded: Page | None, present: Page) -> Aim:
-    """What shows through beside a dialog cannot be touched."""
-    dialogs = [i for i, element in enumerate(present.elements) if element.role == "dialog" and present.dims_the_rest(i)]
-    expected = recorded is not None and any(element.role == "dialog" for element in recorded.elements)
-    if dialogs and not expected and not boxes.holds(present.elements[dialogs[0]].box, found.start):
-        label = present.label(dialogs[0])
-        raise Mismatch(
-            "a dialog lies over the target" + (f': "{label}"' if label else ""), present.boxes_px[dialogs[0]]
-        )
-    return found

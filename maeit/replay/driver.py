@@ -41,7 +41,7 @@ class Driver(ABC):
     """The system keys that `press_key` knows."""
     can_type: ClassVar[bool] = False
     can_launch: ClassVar[bool] = False
-    can_press_buttons: ClassVar[bool] = False
+    can_press_buttons: bool = False
 
     @property
     @abstractmethod
@@ -69,6 +69,10 @@ class Driver(ABC):
 
     def why_not(self, gesture: Gesture) -> str | None:
         """Why this driver, once entered, cannot make such a gesture; None if it can."""
+        return None
+
+    def why_not_secret(self, secret: str) -> str | None:
+        """Why typing this would give it away; None if it would not."""
         return None
 
     def now_s(self) -> float:

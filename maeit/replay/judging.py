@@ -10,12 +10,12 @@ from maeit.case.wording import quoted
 from maeit.geometry import bounds, rectangle, size_of
 from maeit.gui.graph import front, shows, title
 from maeit.gui.page import Page
-from maeit.gui.wording import is_stable
+from maeit.gui.wording import SAME_WORDS, WELL_READ, is_stable, likeness
 from maeit.replay.results import Mismatch
 from maeit.text.checking import Finding, as_checks, check_image, check_lines
 from maeit.text.lines import Line
 
-_WELL_READ = 0.9
+_TITLE_SHIFT = 0.15  # of the height: the same words further off are a row that leads to the screen, not its title
 _WITH_TITLE, _WITHOUT_TITLE, _MOVED = 0.3, 0.65, 0.15  # the share of its texts that a screen needs
 
 
@@ -53,18 +53,20 @@ def _closer_look(page: Page, checks: tuple[str, ...]) -> list[Finding]:
 def _resembles(recorded: Page, present: Page, moved: bool) -> bool:
     """Another device shows more or less of a screen, so it is enough that one's texts are among the other's."""
     ours, theirs = _landmarks(recorded), _landmarks(present)
-    if len(ours) < 2 and (moved or not ours):
+    if not ours or (moved and len(ours) < 2 and title(recorded) is None):
         return True  # a photo or a map: there is nothing to go by
     shares = [np.mean([shows(present, text) for text in ours])]
     if len(theirs) > 2:
         shares.append(np.mean([shows(recorded, text) for text in theirs]))
     heading = title(recorded)
-    titled = heading is not None and shows(present, heading)
+    height = next((recorded.elements[i].box[1] for i in recorded.leaves if recorded.text(i) == heading), 0)
+    level = (present.text(i) or "" for i in present.leaves if abs(present.elements[i].box[1] - height) < _TITLE_SHIFT)
+    titled = heading is not None and any(likeness(heading, text) >= SAME_WORDS for text in level if text)
     if moved:
         return titled or max(shares) >= _MOVED
     return bool(max(shares) >= (_WITH_TITLE if titled or heading not in ours else _WITHOUT_TITLE))
 
 
 def _landmarks(page: Page) -> list[str]:
-    sure = (i for i in front(page) if (page.elements[i].confidence or 0) >= _WELL_READ and page.name(i) != "input")
+    sure = (i for i in front(page) if (page.elements[i].confidence or 0) >= WELL_READ and page.name(i) != "input")
     return [text for i in sure if is_stable(text := page.text(i) or "")]

@@ -19,7 +19,7 @@ from maeit.case import (
     WaitStep,
 )
 from maeit.case.wording import in_words
-from maeit.errors import InputError
+from maeit.errors import InputError, stopped
 from maeit.gui.keyboard import UNKNOWN
 from maeit.gui.page import Page
 from maeit.replay.aiming import Aim, NotHere, aim
@@ -47,21 +47,22 @@ class Player:
         self._eyes = {name: Eyes(driver) for name, driver in drivers.items()}
         self._page = lru_cache(2 * _EXAMPLES)(lambda name: Page.of(case, self._screens[name]))
         self._secrets = {value for s in case.steps if isinstance(s, SecretStep) and (value := options.secret(s.name))}
-        self._moved = options.from_step > 1  # whether the content may lie otherwise than in the recording
+        # Whether the content may lie otherwise than in the recording.
+        self._moved = options.from_step > 1 and bool(getattr(case.steps[options.from_step - 2], "direction", None))
         self._typed_run: int | None = None
         self._pictures: dict[str, bytes] = {}
 
     def play(self, name: str, progress: Callable[[StepResult], None]) -> CaseResult:
         results: list[StepResult] = []
-        going, stopped = True, False
+        going, broken = True, False
         for number, step in enumerate(self._case.steps, 1):
             if not going or number < self._options.from_step:
                 results.append(StepResult(number, in_words(step), "skipped"))
                 continue
             results.append(self._result(number, step))
             progress(results[-1])
-            going, stopped = results[-1].status == "passed", results[-1].status == "error"
-        return CaseResult(name, results, stopped=stopped)
+            going, broken = results[-1].status == "passed", results[-1].status == "error"
+        return CaseResult(name, results, stopped=broken)
 
     def _result(self, number: int, step: Step) -> StepResult:
         eyes = self._eyes[device_of(self._case, step)]
@@ -73,8 +74,8 @@ class Player:
             status, reason, miss = "failed", str(mismatch), mismatch.box
         except InputError as error:
             status, reason = "error", str(error)
-        except KeyboardInterrupt:
-            status, reason = "error", "stopped by the user"
+        except KeyboardInterrupt as interrupt:
+            status, reason = "error", stopped(interrupt)
         if eyes.last is not None and status != "error":
             acted = "Touched" in self._pictures or not isinstance(step, GestureStep) or status == "passed"
             if acted and isinstance(step, GestureStep | SecretStep) and step.after:

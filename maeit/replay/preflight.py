@@ -75,7 +75,7 @@ def check_drivers(case: Case, drivers: Mapping[str | None, Driver], options: Opt
                 f"step {number}: it is on the device {name}. Say what works that, with --device {name}=DRIVER."
             )
         else:
-            faults += [f"step {number}: {reason}" for reason in _beyond(drivers[name], step)]
+            faults += [f"step {number}: {reason}" for reason in _beyond(drivers[name], step, options)]
     _refuse(faults)
 
 
@@ -85,7 +85,9 @@ def _refuse(faults: list[str]) -> None:
         raise InputError("\n".join([*faults[:_MOST_SHOWN], *more]))
 
 
-def _beyond(driver: Driver, step: Step) -> Iterator[str]:
+def _beyond(driver: Driver, step: Step, options: Options) -> Iterator[str]:
+    if isinstance(step, SecretStep) and (reason := driver.why_not_secret(options.secret(step.name) or "")):
+        yield reason
     if isinstance(step, GestureStep) and (reason := driver.why_not(step.gesture)):
         yield reason
     if isinstance(step, SecretStep | TypeStep) and not driver.can_type and (reason := driver.why_not("tap")):

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from maeit.case import Case, LaunchStep, Source, load_case
 from maeit.case.jsonfile import read_object
 from maeit.case.wording import in_words
-from maeit.errors import InputError, RigError
+from maeit.errors import InputError, RigError, stopped
 from maeit.files import AnyPath, os_errors
 from maeit.replay.driver import Driver
 from maeit.replay.player import Player
@@ -68,10 +68,10 @@ class Suite:
         before = [("launch", _launching(self.launch))] if self.launch else []
         before += [("set-up", _prepared(self.setup, whole))] if self.setup else []
         after = [("tear-down", _prepared(self.teardown, whole))] if self.teardown else []
-        stopped = False
+        broken = False
         for name, path in cases.items():
-            result = CaseResult(name) if stopped else self._case(name, path, before, after, progress)
-            stopped |= result.stopped
+            result = CaseResult(name) if broken else self._case(name, path, before, after, progress)
+            broken |= result.stopped
             yield result
 
     def _case(
@@ -97,8 +97,8 @@ class Suite:
                     result = replace(result, trouble=f"Its {role} failed: {done.reason}", stopped=done.stopped)
         except InputError as error:
             return replace(result, trouble=str(error), stopped=isinstance(error, RigError))
-        except KeyboardInterrupt:
-            return replace(result, trouble="Stopped by the user.", stopped=True)
+        except KeyboardInterrupt as interrupt:
+            return replace(result, trouble=stopped(interrupt), stopped=True)
         return result
 
     def _play(self, name: str, case: Case, options: Options, progress: Progress) -> CaseResult:

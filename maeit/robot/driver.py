@@ -89,7 +89,7 @@ class RobotDriver(Driver):
         self._calibrated = np.array(rig.camera.display_px) if rig.camera.display_px else rough
         self._sight = Sight(self._calibrated, rig.glass.to_mm if rig.camera.display_px else None)
         self._corners: Quad | None = None
-        vars(self)["can_press_buttons"] = self.can_press_buttons or rig.panel is not None
+        self.can_press_buttons = self.can_press_buttons or rig.panel is not None
 
     @property
     def name(self) -> str:

@@ -52,7 +52,7 @@ class Album:
         weakref.finalize(self, self._store.close)
         self._candidate: _Candidate | None = None
         self._kept: tuple[Array, Array] | None = None  # each cell as the pictures have it, and its room
-        self._kept_s = -np.inf
+        self._calm_s = -np.inf  # when the display was last at rest, or pictured
 
     def offer(self, frame: Frame, corners: Quad, cells: Array, clear: Array, inside: Array) -> None:
         """`cells`, `clear` and `inside` are maps of the frame's view."""
@@ -63,9 +63,11 @@ class Album:
             changed = np.count_nonzero(_differ(cells, held.cells) & (room > 1) & (held.room > 1)) >= _LEAST_NEWS
             lost = np.count_nonzero(held.news & (room < held.room))
             rested = held.frame.time_s - held.since_s >= _AT_REST_S
+            if rested:
+                self._calm_s = held.frame.time_s
             if not changed:
                 since_s = held.since_s
-            if (changed or lost >= 2 * _LEAST_NEWS) and (rested or frame.time_s - self._kept_s > _RESTLESS_S):
+            if (changed or lost >= 2 * _LEAST_NEWS) and (rested or frame.time_s - self._calm_s > _RESTLESS_S):
                 self._keep()
             elif not changed and (lost or not np.count_nonzero(room > held.room)) and rested:
                 return
@@ -99,7 +101,7 @@ class Album:
         turned_over = np.count_nonzero(_differ(held.cells, cells) & (held.room > 1)) > 0.04 * np.count_nonzero(room)
         room = held.room if turned_over else np.maximum(room, held.room)
         self._kept = np.where((held.room >= room)[..., None], held.cells, cells), room
-        self._kept_s, self._candidate = held.frame.time_s, replace(held, news=np.zeros_like(held.news))
+        self._calm_s, self._candidate = held.frame.time_s, replace(held, news=np.zeros_like(held.news))
 
 
 def _differ(cells: Array, others: Array) -> Array:

@@ -44,9 +44,6 @@ def check_image(image: Image, wanted: Sequence[str | TextCheck], *, upright: boo
 def read_for(image: Image, checks: Sequence[TextCheck], upright: bool = False) -> list[Line]:
     """The lines that these checks are judged on."""
     lexicon = [text for check in checks for text in (check.text, check.beside) if text]
-    for text in lexicon:
-        if unknown := [c for c in unicodedata.normalize("NFKC", text) if c.isalnum() and not can_read(c)]:
-            raise InputError(f'Cannot check for "{text}": the reader does not know the character {unknown[0]}.')
     return read_image(image, lexicon, upright=upright, wary=True)
 
 
@@ -62,6 +59,8 @@ def as_checks(wanted: Sequence[str | TextCheck]) -> list[TextCheck]:
     for text in (text for one in wanted for text in ([one] if isinstance(one, str) else [one.text, one.beside])):
         if text is not None and not _split(text):
             raise InputError(f'Cannot check for "{text}": it has no letter, digit or sign to look for.')
+        if unknown := [c for c in unicodedata.normalize("NFKC", text or "") if c.isalnum() and not can_read(c)]:
+            raise InputError(f'Cannot check for "{text}": the reader does not know the character {unknown[0]}.')
     checks = [TextCheck(text=one) if isinstance(one, str) else one for one in wanted]
     for check in checks:
         if check.tolerance and not has_number(check.text):
