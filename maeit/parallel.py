@@ -6,6 +6,7 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 import cv2
@@ -38,6 +39,15 @@ def in_threads(work: Callable[[Job], Result], jobs: Iterable[Job], count: int = 
             if len(coming) > count:
                 yield coming.popleft().result()
         yield from (future.result() for future in coming)
+
+
+def ahead(items: Iterator[Result]) -> Iterator[Result]:
+    """The same items, made on another thread while the earlier ones are used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = deque(pool.submit(lambda: list(islice(items, 1))) for _ in range(3))
+        while ready := coming.popleft().result():
+            coming.append(pool.submit(lambda: list(islice(items, 1))))
+            yield ready[0]
 
 
 def use_one_thread() -> None:

@@ -47,7 +47,7 @@ def render(
 @click.option("-o", "--output", required=True, type=Path, help="The folder for the new weights.")
 @click.option("--data", type=_FOLDER, help="The real training data that datasets/README.md lists.")
 @click.option("--recordings", multiple=True, type=_FOLDER, help="A folder of your own labelled recordings to add.")
-@click.option("--gestures-only", is_flag=True, help="Keep the installed detector, display and hand networks.")
+@click.option("--gestures-only", is_flag=True, help="Train only the gesture networks; keep the installed others.")
 @click.option("--cache", default=".cache/training", type=Path, show_default=True, help="Renders and checkpoints.")
 @click.option(
     "--effort", default=1.0, type=click.FloatRange(0, 100, min_open=True), help="Scales the data and the steps."

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from maeit.arrays import Array, Image
-from maeit.geometry import homography, rectangle, scaling, sides, size_of, warp
+from maeit.geometry import homography, rectangle, scaling, sides, similarity, warp
 from maeit.scene.album import MOST_SCREEN_PX, Snapshot
 from maeit.scene.layout import STRIDE
 from maeit.scene.sighting import Sighting
@@ -22,12 +22,13 @@ _SAME_PAGE, _SAME_CONTENT = (
     0.3,
 )  # the shares of all cells, and of those with edges, in which two pictures may differ
 _DIFFERS_LEVELS = 22
-_MOST_PICTURES = 24
+_EARLIER, _LATER = 14, 4  # pictures tried
 
 
 @dataclass(frozen=True)
 class _Layer:
-    image: Image
+    picture: Image  # as it was filmed
+    to_screen: Array
     cells: Array
     room: Array  # per cell: its distance from a hand, from 0 to 1
 
@@ -38,21 +39,24 @@ class Cleaner:
         side = np.sqrt(np.prod(sides(sighting.moments["corners"][len(sighting.moments) // 2])))
         size = np.clip(side, _LEAST_SCREEN_PX, MOST_SCREEN_PX) * sighting.aspect ** np.array([0.5, -0.5])
         self._cells = np.maximum(np.round(size / _GRID), 1).astype(int)
-        self._layer = lru_cache(2 * _MOST_PICTURES)(self._straightened)
+        self._layer = lru_cache(2 + _EARLIER + _LATER)(self._straightened)
 
     def screen(self, after_s: float, until_s: float) -> tuple[Image, Array]:
         """The last state that began before `until_s`, and which of its pixels were seen.
 
-        Pictures from before `after_s`, when the last touch ended, only fill what no later one shows.
+        Pictures from before `after_s`, when the last touch ended, or after `until_s` only fill what is still hidden,
+        and only if they show the same page.
         """
         count = max(bisect_left(self._snapshots, until_s, key=lambda snapshot: snapshot.since_s), 1)
         latest = self._layer(count - 1)
         cells, room, best = latest.cells.copy(), latest.room.copy(), latest.room.copy()
         sources, gains = np.full(room.shape, count - 1), {count - 1: np.ones(3)}
-        for index in range(count - 2, max(count - 1 - _MOST_PICTURES, -1), -1):
-            if best.min() > 0.95:
+        earlier, later = range(count - 1)[: -_EARLIER - 1 : -1], range(count, len(self._snapshots))[:_LATER]
+        for index in (*earlier, *later):
+            old = index >= count or self._snapshots[index].time_s < after_s
+            if best.min() > (0.1 if old else 0.9):
                 break
-            layer, old = self._layer(index), self._snapshots[index].time_s < after_s
+            layer = self._layer(index)
             if (agreement := _agreement(layer, cells, room)) is None:
                 continue
             gain, trusted = agreement
@@ -70,18 +74,27 @@ class Cleaner:
     def _blend(self, sources: Array, gains: dict[int, Array], seen: Array, cells: Array) -> tuple[Image, Array]:
         size = self._cells * _GRID
         first, *others = np.unique(sources)[::-1]
-        image = self._layer(first).image.copy()
-        total = self._weights(sources, first)
+        image, total = self._part(first, 0, 0, *size), self._weights(sources, first)
         for index in others:
             weights = self._weights(sources, index)
             total += weights
-            share = cv2.resize(np.float32(weights / total.clip(1e-9)), size)
-            picture = cv2.multiply(self._layer(index).image, (*gains[index].tolist(), 0.0))
-            image = cv2.blendLinear(picture, image, share, 1 - share)
+            x, y, width, height = np.multiply(
+                cv2.boundingRect(cv2.dilate(np.uint8(weights > 0), np.ones((3, 3)))), _GRID
+            )
+            window = np.s_[y : y + height, x : x + width]
+            share = np.ascontiguousarray(cv2.resize(np.float32(weights / total.clip(1e-9)), size)[window])
+            if share.size:
+                picture = cv2.multiply(self._part(index, x, y, width, height), (*gains[index].tolist(), 0.0))
+                image[window] = cv2.blendLinear(picture, image[window], share, 1 - share)
         known = cv2.resize(np.uint8(seen) * 255, size) > 127
         if seen.any():
             image[~known] = np.median(cells[seen], 0)  # a plain patch, in which nothing is found
         return image, known
+
+    def _part(self, index: int, x: int, y: int, width: int, height: int) -> Image:
+        layer = self._layer(index)
+        to_part = similarity(shift=(-x, -y)) @ layer.to_screen
+        return cv2.warpPerspective(layer.picture, to_part, (int(width), int(height)), flags=cv2.INTER_CUBIC)
 
     def _weights(self, sources: Array, index: int) -> Array:
         """Soft at the seams, but never reaching into that picture's hand."""
@@ -93,10 +106,7 @@ class Cleaner:
         moment, size = self._sighting.moments[at], self._cells * _GRID
         from_frame = homography(moment["corners"], rectangle(0, 0, *size) - 0.5)
         assert self._sighting.album is not None
-        picture = self._sighting.album.picture(snapshot)
-        image = cv2.warpPerspective(
-            picture, from_frame @ np.linalg.inv(snapshot.from_frame), size, flags=cv2.INTER_CUBIC
-        )
+        picture, to_screen = self._sighting.album.picture(snapshot), from_frame @ np.linalg.inv(snapshot.from_frame)
         to_cells = scaling(1 / _GRID) @ from_frame
         hand = warp(
             self._sighting.maps(at)[0], to_cells @ np.linalg.inv(scaling(1 / STRIDE) @ moment["to_view"]), self._cells
@@ -104,7 +114,10 @@ class Cleaner:
         filmed = warp(np.ones(picture.shape[:2], np.uint8), to_cells @ np.linalg.inv(snapshot.from_frame), self._cells)
         distance = cv2.distanceTransform(np.uint8(hand < 70), cv2.DIST_L2, 3) / np.sqrt(self._cells.prod())
         room = ((distance - _NEAR_HAND) / _FAR_FROM_HAND).clip(0, 1) * filmed
-        return _Layer(image, cv2.resize(image, size_of(room), interpolation=cv2.INTER_AREA).astype(np.float32), room)
+        half = warp(picture, scaling(0.5) @ to_screen, size // 2)
+        return _Layer(
+            picture, to_screen, cv2.resize(half, self._cells, interpolation=cv2.INTER_AREA).astype(np.float32), room
+        )
 
 
 def _agreement(layer: _Layer, cells: Array, room: Array) -> tuple[Array, Array] | None:

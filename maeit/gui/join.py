@@ -14,14 +14,16 @@ from maeit.gestures.tracks import Plane
 from maeit.gui.clean import Cleaner
 from maeit.gui.expectations import expectation
 from maeit.gui.graph import Nodes
+from maeit.gui.keyboard import keyboard_box
 from maeit.gui.page import Page
-from maeit.gui.reading import PageReader
+from maeit.gui.reading import read_pages
 from maeit.gui.snapping import aimed
 from maeit.gui.targets import Contact, describe
 from maeit.gui.typed import Run, find_runs, secret_places
 from maeit.scene.sighting import Sighting
 
 _BEFORE_TOUCH_S = 0.05  # what changes later than this before a touch-down may be the touch's doing
+_PAGES_HELD = 40  # at a time, unless a text is being typed
 _LAST_ANSWER_S = 3.0  # the last step is given this long to have its effect
 
 
@@ -32,6 +34,7 @@ class Joiner:
     screens: list[Screen] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
     _nodes: Nodes = field(default_factory=Nodes)
+    _stored: Page | None = None
     _runs: int = 0
     _secrets: list[str] = field(default_factory=list)
 
@@ -40,7 +43,16 @@ class Joiner:
         if not steps or not sighting.snapshots:
             return [*steps]
         plane = Plane(sighting)
-        return self.join_pages(steps, list(_pages(sighting, steps)), [_contact(plane, step) for step in steps])
+        contacts, pages = [_contact(plane, step) for step in steps], []
+        joined: list[GestureStep | SecretStep] = []
+        for n, page in enumerate(_pages(sighting, steps)):
+            pages.append(page)
+            typing = len(pages) > _PAGES_HELD and any(keyboard_box(recent) is not None for recent in pages[-3:])
+            if n == len(steps) or (len(pages) > _PAGES_HELD and not typing):
+                part = slice(n + 1 - len(pages), n)
+                joined += self.join_pages(steps[part], pages, contacts[part])
+                del pages[:-1]
+        return joined
 
     def join_pages(
         self, steps: Sequence[GestureStep], pages: list[Page], contacts: Sequence[Contact]
@@ -63,8 +75,7 @@ class Joiner:
         n, before = 0, self._store(pages[0], None, False)
         while n < len(steps):
             step, stop = steps[n], secrets[n].stop if n in secrets else n + 1
-            same = pages[stop] is pages[n]
-            after = before if same else self._store(pages[stop], (before.node, pages[n]), step.direction is not None)
+            after = self._store(pages[stop], (before.node, pages[n]), step.direction is not None)
             if n in secrets:
                 span = {"start_s": step.start_s, "end_s": steps[stop - 1].end_s, "before": before.id, "after": after.id}
                 joined.append(SecretStep(action="secret", name=self._name(secrets[n]), device=step.device, **span))
@@ -84,6 +95,9 @@ class Joiner:
         return joined
 
     def _store(self, page: Page, last: tuple[str, Page] | None, scrolled: bool) -> Screen:
+        if page is self._stored:
+            return self.screens[-1]
+        self._stored = page
         screen = Screen(
             id=f"s{len(self.screens) + 1}",
             node=self._nodes.name(page, last, scrolled),
@@ -114,12 +128,9 @@ class Joiner:
 
 def _pages(sighting: Sighting, steps: Sequence[GestureStep]) -> Iterator[Page]:
     """One before each step, and one after the last."""
-    cleaner, reader = Cleaner(sighting), PageReader()
-    starts = [step.start_s - _BEFORE_TOUCH_S for step in steps]
-    for after_s, until_s in zip(
-        [-np.inf, *(s.end_s for s in steps)], [*starts, steps[-1].end_s + _LAST_ANSWER_S], strict=True
-    ):
-        yield reader.read(*cleaner.screen(after_s, until_s))
+    since = [-np.inf, *(step.end_s for step in steps)]
+    until = [*(step.start_s - _BEFORE_TOUCH_S for step in steps), steps[-1].end_s + _LAST_ANSWER_S]
+    return read_pages(map(Cleaner(sighting).screen, since, until))
 
 
 def _contact(plane: Plane, step: GestureStep) -> Contact:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import cv2
 import numpy as np
@@ -11,13 +11,14 @@ import numpy as np
 from maeit import boxes
 from maeit.arrays import Array, Image, runs
 from maeit.geometry import bounds, rectangle, sides
+from maeit.gui.difference import STATUS_BAR
 from maeit.gui.parts import Part
 from maeit.text.recognition import Reading, cut_line
 
 Reader = Callable[[Image, Array], Reading]
 """Reads the line in a quad of a picture."""
 _SURE_PART, _SUREST_PART = 0.55, 0.8
-_LEGIBLE, _CLEAR, _CERTAIN = 0.6, 0.9, 0.98  # confidences: below the first a reading is noise
+_LEGIBLE, _CLEAR, _CERTAIN = 0.6, 0.9, 0.95  # confidences: below the first a reading is noise
 _NO_ICON = set("0123456789ABDEFGHJKLMNPRSWYZabdefghkmnprstwyz")
 
 
@@ -35,24 +36,35 @@ def read_lines(image: Image, quads: list[Array], parts: list[Part], read: Reader
     marks = [part for part in parts if part.kind in ("icon", "toggle", "dots") and part.score > _SURE_PART]
     holders = [part for part in parts if part.kind in ("button", "key") and part.score > _SURE_PART]
     pieces = [piece for quad in quads for piece in _pieces(image, quad, texts, marks, holders)]
-    slim = [part for part in marks if part.kind == "icon" and np.divide(*boxes.size(part.box)) < 0.75]
-    for part in texts + slim:  # lone characters, mostly
-        found = np.reshape([bounds(piece) for piece in pieces], (-1, 4))
+    line_px = np.median([sides(piece)[1] for piece in pieces]) if pieces else 0
+    found = np.reshape([bounds(piece) for piece in pieces], (-1, 4))
+    for part in texts + [mark for mark in marks if _may_be_a_letter(mark, line_px, len(image))]:
         if part.score > _SURE_PART and boxes.within(part.box, found).sum() < 0.3:
-            pieces.append(rectangle(*boxes.padded(part.box, boxes.size(part.box)[1] * np.array([0.25, 0.05]))))
-    lines = []
-    for piece in pieces:
-        box = bounds(piece)
-        own = [part for part in texts if _meet(part.box, box)]
-        if any(part.kind == "dots" and boxes.within(box, boxes.padded(part.box, 6)) > 0.6 for part in marks):
-            continue
-        reading = read(image, piece)
-        legible = reading.confidence > _LEGIBLE if own else _unmistakable(reading)
+            pieces.append(rectangle(*boxes.padded(part.box, boxes.size(part.box)[1] * np.array([0.2, 0.1]))))
+            found = np.vstack([found, bounds(pieces[-1])])
+    dots = np.reshape([boxes.padded(part.box, 6) for part in marks if part.kind == "dots"], (-1, 4))
+    read_pieces = [(bounds(q), q, read(image, q)) for q in pieces if not (boxes.within(bounds(q), dots) > 0.6).any()]
+    lone = np.reshape(
+        [box for box, _, reading in read_pieces if len(reading.text) == 1 and _unmistakable(reading)], (-1, 4)
+    )
+    lines, text_boxes = [], np.reshape([part.box for part in texts], (-1, 4))
+    for box, piece, reading in read_pieces:
+        meets = np.maximum(boxes.within(text_boxes, box), boxes.within(box, text_boxes)) > 0.4
+        own = list(compress(texts, meets))
+        level = np.abs(lone - box)[:, 1::2].max(1) < 0.2 * boxes.size(box)[1]
+        in_a_row = level.sum() > 1 and reading.text.isascii() and reading.text.isalnum() and reading.text not in "Oo"
+        legible = reading.confidence > _LEGIBLE if own or in_a_row else _unmistakable(reading)
         if legible or any(part.score > _SUREST_PART for part in own):
             type_px = np.median([boxes.size(part.box)[1] for part in own]) if own else sides(piece)[1]
             text = _tidied(reading.text) if legible else ""
             lines.append(Line(box, text, reading.confidence, float(type_px), _ink(image, box)))
     return lines
+
+
+def _may_be_a_letter(part: Part, line_px: float, screen_px: int) -> bool:
+    width, height = boxes.size(part.box)
+    small = width < 0.75 * height or (width < 1.3 * height and height < line_px)
+    return part.kind == "icon" and small and part.box[3] > STATUS_BAR * screen_px
 
 
 def _unmistakable(reading: Reading) -> bool:
@@ -71,10 +83,6 @@ def _ink(image: Image, box: Array) -> Array:
     pixels = boxes.crop(image, box).reshape(-1, 3).astype(np.float32)
     contrast = np.abs(pixels - np.median(pixels[::7], 0)).sum(1)
     return pixels[contrast >= np.quantile(contrast, 0.96)].mean(0)
-
-
-def _meet(a: Array, b: Array) -> bool:
-    return bool(max(boxes.within(a, b), boxes.within(b, a)) > 0.4)
 
 
 def _pieces(image: Image, quad: Array, texts: list[Part], marks: list[Part], holders: list[Part]) -> Iterator[Array]:

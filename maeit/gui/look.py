@@ -9,6 +9,7 @@ from maeit.geometry import size_of
 
 _SIDE = 20
 _FITS = 0.75  # a correlation of edges that chance does not reach
+_SCALES = np.geomspace(0.74, 1.2, 13)  # a tablet draws text larger, but not always its signs
 _FLAT_LEVELS = 14  # a patch with less contrast than this shows nothing
 
 
@@ -33,33 +34,35 @@ def is_blank(image: Image, box: Array) -> bool:
     return bool(np.ptp(np.quantile(patch[:: 1 + len(patch) // 4000], [0.01, 0.99], 0), axis=0).max() < _FLAT_LEVELS)
 
 
-def find_patch(recorded: Image, box: Array, present: Image, near: Array, scale: float) -> tuple[Array, float] | None:
-    """Where the ink in a box lies in another picture that is drawn `scale` times as large, and how well it fits.
+def find_patch(
+    recorded: Image, box: Array, present: Image, near: Array, scale: float
+) -> tuple[Array, Array, float] | None:
+    """The box round the ink in `box`, where that lies in a picture drawn about `scale` times as large, and the fit.
 
     Only the band level with `near` is searched, and a second place that fits as well means no answer.
     """
     edges = _edges(boxes.crop(recorded, box))
     x, y, width, height = cv2.boundingRect(np.uint8(edges > 0.3 * edges.max()))
-    if min(width, height) < 6:
+    if max(width, height) < 6:
         return None
+    ink = boxes.padded(np.add([x, y, x + width, y + height], np.tile(box[:2], 2)), 3)
     shrink = min(1, 32 / min(width, height))
-    top, bottom = boxes.padded(near, 3 * height * scale)[1::2].clip(0)
-    band = boxes.crop(present, [0, top, present.shape[1], bottom])
-    patch = _edges(
-        _resized(
-            boxes.crop(recorded, boxes.padded(np.add([x, y, x + width, y + height], np.tile(box[:2], 2)), 2)), shrink
-        )
+    top, bottom = boxes.padded(near, 2 * max(height, min(width, 20)) * scale)[1::2].clip(0)
+    band, patch = (
+        boxes.crop(present, [0, top, present.shape[1], bottom]),
+        _edges(_resized(boxes.crop(recorded, ink), shrink)),
     )
-    best = None
-    for guess in scale * np.array([0.94, 1, 1.06]):
+    fits_by_scale = []
+    for guess in scale * _SCALES:
         field = _edges(_resized(band, shrink / guess))
         if all(np.greater(field.shape, patch.shape)):
             fits = cv2.matchTemplate(field, patch, cv2.TM_CCOEFF_NORMED)
             _, fit, _, corner = cv2.minMaxLoc(fits)
             cv2.rectangle(fits, np.subtract(corner, size_of(patch)), np.add(corner, size_of(patch)), 0, -1)
-            if fit > max(_FITS, fits.max() + 0.1, best[1] if best else 0):
-                best = np.append(corner, np.add(corner, size_of(patch))) * guess / shrink + [0, top, 0, top], fit
-    return best
+            found = np.append(corner, np.add(corner, size_of(patch))) * guess / shrink + [0, top, 0, top]
+            fits_by_scale.append((fit, fits.max(), found))
+    fit, rival, found = max(fits_by_scale, key=lambda one: one[0], default=(0.0, 0.0, ink))
+    return (ink, found, fit) if fit > max(_FITS, rival + 0.1) else None
 
 
 def _resized(image: Image, scale: float) -> Image:

@@ -1,5 +1,6 @@
 """Finds an element of one page on another, or says why not. Replay and `maeit locate` both use this."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +11,12 @@ from maeit.arrays import Array
 from maeit.gui.look import find_patch, is_blank
 from maeit.gui.page import Page
 from maeit.gui.pairing import SAME, Pairing, Piece, Side
-from maeit.gui.wording import likeness
+from maeit.gui.wording import is_stable, likeness
 
 _CLEAR_LEAD = 0.1  # over the runner-up
 _IN_PLACE, _NEAR_PLACE = 0.55, 0.15
 _AKIN = 0.5  # pages that share this much are the same screen, perhaps scrolled or redesigned
+_SAME_LOOK = "same look"
 _BEST_TOTAL = 1.4
 
 
@@ -43,17 +45,32 @@ class Matcher:
         return Pairing(self._recorded, self._present) if self._recorded.pieces and self._present.pieces else None
 
     def locate(self, box: Array) -> Match:
-        """Finds what lies in this box of the recorded page, in pixels."""
+        """Finds what lies in this box of the recorded page, in pixels. What a dialog dims is not there."""
+        match, (recorded, present) = self._locate(box), self.pages
+        if present.modal is None or (recorded.modal is not None and not recorded.in_front(box)):
+            return match
+        if match.box is None or present.in_front(match.box):
+            return match
+        return Match(None, match.score, "not here: a dialog lies over it", match.box)
+
+    def _locate(self, box: Array) -> Match:
         if self.pairing is None:
             return Match(None, 0.0, "not here: a screen shows no elements")
         ours = self._recorded
         inside = boxes.holds(box, boxes.centre(ours.boxes)) & (boxes.within(ours.boxes, box) > 0.4)
         fit = boxes.iou(ours.boxes, box)
-        if fit.max() > 0.6:
-            return _judge(self.pairing, int(fit.argmax()))
+        inside &= boxes.within(ours.boxes, box) > np.where(
+            ours.worded, 0.85 * boxes.within(ours.boxes, box)[inside].max(initial=0), 0
+        )
         inside &= ~(ours.overlapping & inside & (boxes.area(ours.boxes) > boxes.area(ours.boxes)[:, None])).any(1)
+        if fit.max() > 0.6 or inside.sum() == 1:
+            return self._locate_piece(self.pairing, int(fit.argmax() if fit.max() > 0.6 else inside.argmax()))
         if inside.any():
             return self._locate_group(self.pairing, np.flatnonzero(inside))
+        if words := _words_in(box, ours):
+            match = locate_text(words, self._present.page)
+            if match.box is not None:
+                return match
         around = boxes.within(box, ours.boxes)
         if around.max() > 0.5:
             holder = int((around / boxes.area(ours.boxes).clip(1) ** 0.2).argmax())
@@ -65,12 +82,21 @@ class Matcher:
                 return match
         return self._locate_patch(self.pairing, box)
 
+    def _locate_piece(self, pairing: Pairing, i: int) -> Match:
+        """A small sign may be on the present page without being among its elements."""
+        match, ours, theirs = _judge(pairing, i), pairing.a, pairing.b
+        if match.box is None and not match.ambiguous and len(ours.pieces[i].text or "") < 2:
+            patch = self._locate_patch(pairing, ours.pieces[i].box)
+            if patch.reason == _SAME_LOOK and not boxes.holds(theirs.boxes, boxes.centre(patch.box)).any():
+                return patch
+        return match
+
     def _locate_group(self, pairing: Pairing, members: Array) -> Match:
         """A row or a card is where most of its wording is."""
         matches = [_judge(pairing, int(i)) for i in members]
         texts = [pairing.a.pieces[i].text or "" for i in members]
         weights = np.array([1 + min(sum(map(str.isalpha, text)), 8) for text in texts], float)
-        weights[weights.argmax()] *= 2
+        weights[next((i for i, text in enumerate(texts) if is_stable(text)), weights.argmax())] *= 3
         found = [i for i, match in enumerate(matches) if match.box is not None]
         if weights[found].sum() < 0.45 * weights.sum():
             return matches[int(np.where([match.box is None for match in matches], weights, 0).argmax())]
@@ -86,16 +112,25 @@ class Matcher:
             return Match(None, 0.0, "not here: no element lies in the box, and the screens differ")
         present = self._present.page
         size = boxes.size(box) * pairing.scale
-        steps = np.linspace(0, 1, 96)[:, None] * present.extent[:2]
+        steps = np.linspace(0, 1, 400)[:, None] * present.extent[:2]
         middle = boxes.centre(box) / self._recorded.page.extent[:2] * present.extent[:2]
         for axis in (1, 0, 1):
             middles = np.where(np.arange(2) == axis, steps, middle)
             places = pairing.agreement(box[None], np.hstack([middles - size / 2, middles + size / 2]))[0]
-            middle = np.average(middles, 0, (places / places.max().clip(1e-9)) ** 20 + 1e-12)
+            middle = np.average(middles, 0, (places / places.max().clip(1e-9)) ** 60 + 1e-12)
         there = boxes.common(np.concatenate([middle - size / 2, middle + size / 2]), [0, 0, *present.extent[:2]])
         blank = is_blank(self._recorded.page.image, box)
-        if not blank and (seen := find_patch(self._recorded.page.image, box, present.image, there, pairing.scale)):
-            return Match(seen[0], round(seen[1] * 0.8, 2), "same look")
+        recorded = self._recorded.page
+        for margin in (0, 4)[: 2 * (not blank)]:  # one of a row of like signs is known by the row
+            patch = boxes.common(boxes.padded(box, (margin * recorded.line_px, 0)), [0, 0, *recorded.extent[:2]])
+            if seen := find_patch(recorded.image, patch, present.image, there, pairing.scale):
+                ink, found, fit = seen
+                part = boxes.common(box, boxes.padded(ink, 1))
+                return Match(carry(part, ink, found), round(fit * 0.8, 2), _SAME_LOOK)
+        if boxes.size(box).min() < recorded.line_px:
+            return Match(
+                None, 0.0, "not here: no element lies in the box, which is too small to go by its place", there
+            )
         if places.max() < _IN_PLACE:
             return Match(None, 0.0, "not here: no element lies in the box, and its surroundings have moved", there)
         taken = boxes.holds(self._present.boxes, boxes.centre(there)) & (self._present.worded | blank)
@@ -119,6 +154,20 @@ def locate_text(text: str, page: Page) -> Match:
     return Match(best.box, score, "same text")
 
 
+def _words_in(box: Array, side: Side) -> str | None:
+    """The part of a line of text that the box holds."""
+    shares = boxes.within(side.boxes, box) * side.worded * side.whole
+    if shares.max() < 0.15:
+        return None
+    piece = side.pieces[int(shares.argmax())]
+    text, (left, top, right, bottom) = piece.text or "", piece.box
+    middles = {word: left + (right - left) * sum(word.span()) / 2 / len(text) for word in re.finditer(r"\S+", text)}
+    words = " ".join(word[0] for word, x in middles.items() if boxes.holds(box, (x, (top + bottom) / 2)))
+    return (
+        words if len(words) > 3 and words != text and "\n" not in (side.page.elements[piece.index].text or "") else None
+    )
+
+
 def carry(box: Array, source: Array, target: Array) -> Array:
     """The box that lies in `target` as `box` lies in `source`."""
     shares = (box - np.tile(source[:2], 2)) / np.tile(boxes.size(source).clip(1e-9), 2)
@@ -126,7 +175,10 @@ def carry(box: Array, source: Array, target: Array) -> Array:
 
 
 def _judge(pairing: Pairing, i: int) -> Match:
-    a, b, totals = pairing.a, pairing.b, pairing.total[i]
+    a, b, totals = pairing.a, pairing.b, pairing.total[i].copy()
+    for j in pairing.anchors[pairing.anchors[:, 0] == i, 1]:
+        if len(a.pieces[i].text or "") > 2:  # the same words, once on each page: no neighbour outweighs that
+            totals[j] = max(totals.max(), pairing.total[:, j].max()) + (2 * _CLEAR_LEAD)
     # What another element of the recorded page matches clearly better is that element.
     claimed = pairing.total[~a.overlapping[i]].max(0, initial=0) > totals + _CLEAR_LEAD
     totals = np.where(claimed, 0, totals)
@@ -134,8 +186,8 @@ def _judge(pairing: Pairing, i: int) -> Match:
     if not totals[j]:
         nearest = b.pieces[_nearest_miss(pairing, i)]
         return Match(None, 0.0, f"not here: the nearest is {_named(b.page, nearest)}", nearest.box)
-    best, score = b.pieces[j], round(float(min(totals[j] / _BEST_TOTAL, 1)), 2)
-    if not _convincing(pairing, i, j):
+    best, score = b.pieces[j], round(float(min(pairing.total[i, j] / _BEST_TOTAL, 1)), 2)
+    if totals[j] == pairing.total[i, j] and not _convincing(pairing, i, j):
         return Match(None, score, f"not here: the nearest is {_named(b.page, best)}", best.box)
     others = np.where(b.overlapping[j], 0, totals)
     rival = b.pieces[int(others.argmax())]
@@ -145,13 +197,17 @@ def _judge(pairing: Pairing, i: int) -> Match:
     cues = {alike: pairing.resemblance[i, j] >= SAME, "kind": a.names[i] == b.names[j]}
     cues |= {"neighbours": pairing.company[i, j] > 0, "place": pairing.place[i, j] > _IN_PLACE}
     reason = "same " + ", ".join(cue for cue, holds in cues.items() if holds)
-    return Match(best.box, score, reason, rival.box if others.max() else None)
+    label = b.page.elements[best.index].label_box
+    box = b.page.extent * label if label and best.whole and (a.names[i] == "text" or not a.whole[i]) else best.box
+    return Match(box, score, reason, rival.box if others.max() else None)
 
 
 def _convincing(pairing: Pairing, i: int, j: int) -> bool:
     a, resemblance, place, company = pairing.a, pairing.resemblance[i, j], pairing.place[i, j], pairing.company[i, j]
-    has_twins = (pairing.twins[i] & ~a.overlapping[i]).any()
-    if has_twins and company <= 0 and (company < 0 or place < _IN_PLACE):
+    twins = np.flatnonzero(pairing.twins[i] & ~a.overlapping[i] & a.whole & (a.in_front == a.in_front[i]))
+    elsewhere = pairing.total[twins][:, ~pairing.b.overlapping[j]].max(1, initial=0) > 1 + _NEAR_PLACE
+    last_left = a.worded[i] and len(twins) == 1 and elsewhere.all()  # as a title and a button of one name
+    if len(twins) and (company < 0 or (company == 0 and place < _IN_PLACE and not last_left)):
         return False  # one of a kind in each row, and this is another row's
     akin = pairing.kinship >= _AKIN
     if resemblance >= SAME:

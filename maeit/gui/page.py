@@ -81,11 +81,9 @@ class Page:
         ]
         return Page(small[0], self.elements, small[1] > 0)
 
-    def with_button(self, label: int, box_px: Array) -> "Page":
-        """The page with that leaf as the label of a button."""
-        elements, box = list(self.elements), tuple((box_px / self.extent).clip(0, 1).round(4).tolist())
-        update = {"kind": "button", "role": None, "box": box, "label_box": elements[label].box}
-        elements[label] = elements[label].model_copy(update=update)
+    def with_element(self, index: int, **update: object) -> "Page":
+        elements = list(self.elements)
+        elements[index] = elements[index].model_copy(update=update)
         return Page(self.image, elements, self.seen)
 
     def without(self, places: Sequence[Array], spared: Sequence[ArrayLike]) -> "Page":
@@ -112,12 +110,21 @@ class Page:
     def share_seen(self, box_px: Array) -> float:
         return 1.0 if self.seen is None else float(boxes.crop(self.seen, box_px).mean())
 
-    def dims_the_rest(self, index: int) -> bool:
-        """Whether all that lies round the element is much darker than the brightest in it, as round a dialog."""
-        grey = self.image.max(2)
-        inside = np.quantile(boxes.crop(grey, self.boxes_px[index])[::2, ::2], 0.99)
-        boxes.crop(grey, boxes.padded(self.boxes_px[index], 2 * self.line_px))[:] = 0
-        return bool(np.quantile(grey[len(grey) // 15 : -len(grey) // 12 : 2, ::2], 0.995) < 0.8 * inside)
+    @cached_property
+    def modal(self) -> Array | None:
+        """The box, in pixels, of a dialog that dims all round it."""
+        for i, box in enumerate(self.boxes_px):
+            if self.elements[i].role == "dialog":
+                grey = self.image.max(2)
+                inside = np.quantile(boxes.crop(grey, box)[::2, ::2], 0.99)
+                boxes.crop(grey, boxes.padded(box, 3 * self.line_px))[:] = 0
+                if np.quantile(grey[len(grey) // 15 : -len(grey) // 12 : 2, ::2], 0.99) < 0.8 * inside:
+                    return np.asarray(box)
+        return None
+
+    def in_front(self, box_px: Array) -> bool:
+        """Whether the box can be touched, as far as a dialog goes."""
+        return self.modal is None or bool(boxes.holds(boxes.padded(self.modal, self.line_px), boxes.centre(box_px)))
 
     def children(self, index: int | None) -> list[int]:
         return [i for i, element in enumerate(self.elements) if element.parent == index]

@@ -1,6 +1,8 @@
 """Scores every element of one page against every element of another, by what it is and by where it stands."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +18,10 @@ SAME = SAME_WORDS
 """The resemblance from which two things are alike in themselves."""
 PLAUSIBLE = 0.45
 """The resemblance of two things that could be one, if their places and their neighbours agree."""
+_PHRASE = re.compile(r"(?:[^|·•:]|(?<=\d):(?=\d))+")
+_STRETCH_LINES = 0.3  # most things keep their distance on a larger display; those that spread count a little less
+_VALUE_CHANGED = 0.6
+_MOST_ANCHORS, _SLACK_LINES = 10, (1.2, 0.7)
 _PLACE, _COMPANY, _TREE = 0.4, 0.35, 0.04  # what each adds to a resemblance
 
 
@@ -47,14 +53,25 @@ class Side:
                     Piece(i, np.array([box[0], edges[n], box[2], edges[n + 1]]), line, False)
                     for n, line in enumerate(lines)
                 ]
+        self.pieces += [
+            *_wrapped(page),
+            *(part for piece in self.pieces if piece.whole for part in _phrases(piece, page)),
+        ]
         self.boxes = np.reshape([piece.box for piece in self.pieces], (-1, 4))
         self.names = np.array([page.name(p.index) for p in self.pieces], object)
         self.worded = np.array([bool(piece.text) for piece in self.pieces], bool)
+        cut = (self.boxes[:, 2] > 0.99 * page.extent[0]) | (self.boxes[:, 3] > 0.995 * page.extent[1])
+        self.cut_texts = [
+            (piece.text or "") + "…" * bool(at_edge) for piece, at_edge in zip(self.pieces, cut, strict=True)
+        ]
+        self.in_front = np.array([page.in_front(piece.box) for piece in self.pieces], bool)
         self.unsure = np.array([(page.elements[p.index].confidence or 0) < WELL_READ for p in self.pieces], bool)
         self.whole = np.array([piece.whole for piece in self.pieces], bool)
         owners = np.array([piece.index for piece in self.pieces])
         self.overlapping = (owners[:, None] == owners) & (boxes.iou(self.boxes[:, None], self.boxes[None]) > 0.001)
         self.overlapping |= boxes.iou(self.boxes[:, None], self.boxes[None]) > 0.3
+        held = (boxes.within(self.boxes[:, None], self.boxes[None]) > 0.95) & self.worded[:, None] & self.worded
+        self.overlapping |= held | held.T
 
     @cached_property
     def looks(self) -> Array:
@@ -80,6 +97,23 @@ class Side:
         return [pattern(p.text) if p.text and counts[pattern(p.text)] == 1 else None for p in self.pieces]
 
 
+def _wrapped(page: Page) -> Iterator[Piece]:
+    """Each text with the one just below it, in case that they are one."""
+    for i in page.leaves:
+        below = page.neighbour(i, "below") if page.name(i) == "text" and len(page.text(i) or "") > 10 else None
+        if below is not None and boxes.gap(*page.boxes_px[[i, below]])[1] < 0.6 * page.type_px(i):
+            yield Piece(i, boxes.around(page.boxes_px[[i, below]]), f"{page.text(i)} {page.text(below)}", False)
+
+
+def _phrases(piece: Piece, page: Page) -> Iterator[Piece]:
+    """The parts of a line such as "Name: Ada" or "2 hours ago | Sport", which an app may draw apart."""
+    text, (x0, y0, x1, y1) = page.elements[piece.index].text or "", piece.box
+    parts = list(_PHRASE.finditer(text)) if page.name(piece.index) == "text" and "\n" not in text else []
+    for part in parts * (len(parts) > 1):
+        left, right = x0 + (x1 - x0) * np.array(part.span()) / len(text)
+        yield Piece(piece.index, np.array([left, y0, right, y1]), part[0].strip(), False)
+
+
 class Pairing:
     """Each matrix has a row for each piece of `a`, and a column for each piece of `b`. Neither may be empty."""
 
@@ -99,33 +133,27 @@ class Pairing:
         line = self.a.page.line_px
         ours, theirs = ours / line, theirs / (line * self.scale)
         size, their_size = self.a.page.extent[:2] / line, self.b.page.extent[:2] / (line * self.scale)
-        marks, their_marks = (
-            self.a.boxes[self.anchors[:, 0]] / line,
-            self.b.boxes[self.anchors[:, 1]] / (line * self.scale),
-        )
+        marks = self.a.boxes[self.anchors[:, 0]] / line
+        their_marks = self.b.boxes[self.anchors[:, 1]] / (line * self.scale)
+        gaps = boxes.gap(ours[:, None], marks[None])
+        gaps[boxes.iou(ours[:, None], marks[None]) > 0.3] = 1e6  # nothing vouches for itself
         agreed = []
-        for axis in (0, 1):
-            ends = [axis, axis + 2]
-            rims = (np.array([[0, 0], [side[axis]] * 2]) for side in (size, their_size))
-            origins, their_origins = (
-                np.vstack([rim, m[:, ends]]) for rim, m in zip(rims, (marks, their_marks), strict=True)
+        for axis, apart in enumerate((gaps.sum(-1), gaps @ (0.15, 1))):
+            ends, nearest = [axis, axis + 2], np.argsort(apart, 1)[:, :_MOST_ANCHORS]
+            rims = np.array([[0, 0], [1, 1], [0.5, 0.5]][: 3 - axis])  # things are centred across, but seldom down
+            chosen = np.hstack([np.tile(np.arange(len(rims)), (len(ours), 1)), nearest + len(rims)])
+            origins = np.vstack([rims * size[axis], marks[:, ends]])[chosen]
+            their_origins = np.vstack([rims * their_size[axis], their_marks[:, ends]])[chosen]
+            offsets = _with_middle(ours[:, None, ends] - origins)[:, None]  # ours x theirs x origins x 3
+            their_offsets = _with_middle(theirs[None, :, None, ends] - their_origins[:, None])
+            stretched = np.abs(offsets[..., 2] * their_size[axis] / size[axis] - their_offsets[..., 2]) + _STRETCH_LINES
+            misfit, reach = np.minimum(np.abs(offsets - their_offsets).min(-1), stretched), np.abs(offsets).min(-1)
+            fits = np.exp(-np.square(misfit / (_SLACK_LINES[axis] + 0.1 * reach)))
+            weights = (
+                1 / (1 + np.hstack([reach[:, 0, : len(rims)], np.take_along_axis(apart, nearest, 1)]))[:, None] ** 2
             )
-            offsets, their_offsets = (
-                _with_middle(box[:, None, ends] - origin[None])
-                for box, origin in ((ours, origins), (theirs, their_origins))
-            )
-            stretch = their_size[axis] / size[axis]
-            misfit = np.minimum(
-                np.abs(offsets[:, None] - their_offsets[None]).min(-1),
-                np.abs(offsets[:, None, :, 2] * stretch - their_offsets[None, :, :, 2]),
-            )
-            reach = np.abs(offsets).min(-1)
-            fits = np.exp(-np.square(misfit / (0.7 + 0.5 * (axis == 0) + 0.1 * reach[:, None])))
-            gaps = boxes.gap(ours[:, None], marks[None]) @ ((1, 1) if axis == 0 else (0.15, 1))
-            weights = 1 / (1 + np.hstack([reach[:, :2], gaps])) ** 2
-            weights[:, 2:] *= boxes.iou(ours[:, None], marks[None]) < 0.3  # nothing vouches for itself
-            mean = (fits * weights[:, None]).sum(-1) / weights.sum(-1)[:, None]
-            agreed.append(np.maximum(mean, 0.9 * fits[..., :2].max(-1)) if axis == 0 else mean)
+            mean = (fits * weights).sum(-1) / weights.sum(-1)
+            agreed.append(np.maximum(mean, 0.9 * fits[..., : len(rims)].max(-1)) if axis == 0 else mean)
         return np.asarray(np.sqrt(agreed[0]) * agreed[1])
 
     @cached_property
@@ -138,10 +166,11 @@ class Pairing:
     def kinship(self) -> float:
         """The share of the smaller page that the other also shows."""
         shares = []
-        for side, best in ((self.a, self.resemblance.max(1)), (self.b, self.resemblance.max(0))):
+        telling = self.resemblance * ((self.resemblance >= SAME) | (self.a.worded[:, None] & self.b.worded))
+        for side, best in ((self.a, telling.max(1)), (self.b, telling.max(0))):
             body = np.abs(boxes.centre(side.boxes)[:, 1] / side.page.extent[1] - 0.495) < 0.45  # not the system's bars
             weights = body * np.where(side.worded, 1, 0.3) * side.whole
-            shares.append(weights @ (best >= SAME) / (weights.sum() + 0.2))
+            shares.append(weights @ (best >= _VALUE_CHANGED) / (weights.sum() + 0.2))
         return float(max(shares))
 
 
@@ -154,20 +183,21 @@ def _resemblance(a: Side, b: Side) -> Array:
     shapes = [np.log(np.divide(*(boxes.size(side.boxes) + 1).T)) for side in (a, b)]
     look -= 0.3 * (np.abs(shapes[0][:, None] - shapes[1][None]) - 0.4).clip(0)
     found = look.clip(0, 0.95)
+    heights = [np.log((boxes.size(side.boxes)[:, 1] + 1) / side.page.line_px) for side in (a, b)]
     same_kind = (a.names[:, None] == b.names[None]) & np.isin(a.names, ("toggle", "input", "slider"))[:, None]
     same_kind &= a.whole[:, None] & b.whole
     pictures = np.isin(a.names, ("icon", "image", "button"))[:, None] & np.isin(b.names, ("icon", "image", "button"))
-    found[a.worded[:, None] != b.worded[None]] -= 0.1
-    found[(found < SAME) & (a.worded[:, None] | b.worded)] = 0
+    half_read = a.worded[:, None] != b.worded  # an icon taken for a letter, or a text not read: it needs its place too
+    found[half_read] = np.where((found > 0.75) & (np.abs(heights[0][:, None] - heights[1]) < 0.7), 0.65, 0)[half_read]
     found = np.where(pictures & ~a.worded[:, None] & ~b.worded, found.clip(PLAUSIBLE), found)
     for i in np.flatnonzero(a.worded):
         for j in np.flatnonzero(b.worded):
             ours, theirs = a.pieces[i], b.pieces[j]
-            words = likeness(ours.text or "", theirs.text or "")
+            words = likeness(a.cut_texts[i], b.cut_texts[j])
             if words >= SAME:
                 found[i, j] = words - 0.03 * (ours.whole != theirs.whole) + 0.03 * look[i, j]
             elif (a.patterns[i] and a.patterns[i] == b.patterns[j]) or is_reworded(ours.text or "", theirs.text or ""):
-                found[i, j] = 0.6
+                found[i, j] = _VALUE_CHANGED
             elif (a.unsure[i] or b.unsure[j]) and words >= 0.5 and look[i, j] > 0.8 and a.patterns[i] and b.patterns[j]:
                 found[i, j] = 0.7  # misread, on one side at least
             else:
@@ -195,5 +225,9 @@ def _scale(anchors: Array, a: Side, b: Side) -> float:
 def _company(a: Side, b: Side) -> Array:
     """1 where two pieces have the same text beside them, and -1 where they have different ones."""
     ours, theirs = ({bare(text): text for text in side.company if text} for side in (a, b))
-    alike = {(x, y): likeness(ours[x], theirs[y]) >= SAME for x in ours for y in theirs}
-    return np.array([[2 * alike[bare(x), bare(y)] - 1 if x and y else 0 for y in b.company] for x in a.company])
+    alike = {
+        (x, y): 1 if likeness(ours[x], theirs[y]) >= SAME else 0 if is_reworded(ours[x], theirs[y]) else -1
+        for x in ours
+        for y in theirs
+    }
+    return np.array([[alike[bare(x), bare(y)] if x and y else 0 for y in b.company] for x in a.company])

@@ -22,7 +22,7 @@ LAYERS = (
 STRIDE = 8
 SCREEN_PX = 448  # the side of a square with the area that a phone's screen is resized to
 _CANDIDATE = 0.3
-_MOST_VOTES = 3000
+_MOST_VOTES, _ROUNDS = 6000, 6
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,16 @@ def _elect(maps: Array) -> list[tuple[int, Array, float]]:
     for leader in np.argsort(-scores * central):
         if not free[leader]:
             continue
-        agree = free & (boxes.iou(votes, votes[leader]) > 0.45)
-        agree[leader] = True
-        box = np.average(votes[agree], 0, scores[agree, None] ** 2 / spans[agree] ** 2)
-        free &= ~agree & ~(boxes.holds(box, cells) & (boxes.iou(votes, box) > 0.15))
+        near = np.flatnonzero(free & (votes[:, 1] <= votes[leader, 3]) & (votes[:, 3] >= votes[leader, 1]))
+        agree = np.append(near[(boxes.iou(votes[near], votes[leader]) > 0.45) & (near != leader)], leader)
+        for _ in range(_ROUNDS):  # the cells at one end of a long part guess poorly at the other, so it grows to them
+            box = np.average(votes[agree], 0, scores[agree, None] ** 2 / spans[agree] ** 2)
+            free[agree] = False
+            near = np.flatnonzero(free & (cells >= box[:2]).all(1) & (cells <= box[2:]).all(1))
+            if not len(more := near[boxes.iou(votes[near], box) > 0.2]):
+                break
+            agree = np.append(agree, more)
+        free[agree] = False
         if boxes.area(box) > 0:
             score = float(np.quantile(scores[agree], 0.8))
             found.append((int((scores[agree] @ kinds[agree]).argmax()), box, score))

@@ -1,6 +1,8 @@
 """From the picture of a display to its page."""
 
 from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -8,19 +10,24 @@ import numpy as np
 from maeit import boxes
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import bounds, size_of
-from maeit.gui.difference import difference
+from maeit.gui.difference import STATUS_BAR, difference
 from maeit.gui.lines import Reader, read_lines
 from maeit.gui.page import Page
-from maeit.gui.parts import SCREEN_PX, find_parts
+from maeit.gui.parts import SCREEN_PX, Part, find_parts
 from maeit.gui.tree import build_tree
+from maeit.gui.wording import WELL_READ
+from maeit.parallel import ahead
 from maeit.text.crops import read_crop
 from maeit.text.detection import find_lines
-from maeit.text.recognition import Reading, cut_line
+from maeit.text.recognition import Reading, cut_line, read_line
+from maeit.text.tidying import tidied
 
 _TEXT_SCREEN_PX = 576  # as `SCREEN_PX`, for the text detector
 _LEAST_LINE_PX = 14  # a screen whose lines are lower than this in the element network is shown to it larger
 _MOST_ZOOM = 2.0
 _PAGE_PX = (400, 1300)  # the side of a square with the area of a page
+_GUESS = 0.65  # a reading with less confidence is no better than none
+_PHONE_ASPECT = 1.6  # a display that is taller has a status bar
 _LEAST_SEEN = 0.6
 _LINES_REMEMBERED = 600
 
@@ -36,28 +43,81 @@ def reading_size(size: tuple[float, float]) -> Array:
     return np.round(np.multiply(size, np.clip(side, *_PAGE_PX) / side)).clip(8, 8 * _PAGE_PX[1]).astype(int)
 
 
+@dataclass(frozen=True)
+class _Survey:
+    """What the two detectors found on a picture."""
+
+    image: Image
+    seen: Array | None
+    quads: list[Quad]
+    parts: list[Part]
+
+    def page(self, read: Reader) -> Page:
+        lines = read_lines(self.image, self.quads, self.parts, read)
+        return Page(self.image, build_tree(self.parts, lines, size_of(self.image)), self.seen)
+
+    def covers(self, image: Image, seen: Array | None) -> bool:
+        """Whether that picture shows the same, and no more."""
+        more = (
+            self.seen is not None
+            and seen is not None
+            and seen.shape == self.seen.shape
+            and (seen & ~self.seen).mean() > 0.003
+        )
+        return image.shape == self.image.shape and not more and not difference(image, self.image, seen).any()
+
+
+def read_page(image: Image, seen: Array | None = None) -> Page:
+    """`seen` is true in the pixels that are known."""
+    return _survey(image, seen).page(_read_line)
+
+
+def read_pages(pictures: Iterable[tuple[Image, Array]]) -> Iterator[Page]:
+    """For the screens of a recording, each with its known pixels. One that shows nothing new gives the last page again.
+
+    A doubtful line gets no second look here, as in a small, blurred video most lines are. See `with_closer_look`.
+    """
+
+    def surveys() -> Iterator[_Survey | None]:
+        last = None
+        for image, seen in pictures:
+            yield None if last and last.covers(image, seen) else (last := _survey(image, seen))
+
+    read, page = _Remembering(_read_once), None
+    for survey in ahead(surveys()):
+        page = survey.page(read) if survey else page
+        assert page is not None
+        yield page
+
+
 class PageReader:
     """Reads one display again and again. What has not changed is not read twice."""
 
     def __init__(self) -> None:
-        self._last: Page | None = None
+        self._read = _Remembering(_read_line)
+        self._last: tuple[_Survey, Page] | None = None
+
+    def read(self, image: Image) -> Page:
+        if self._last is None or not self._last[0].covers(image, None):
+            survey = _survey(image, None)
+            self._last = survey, survey.page(self._read)
+        page = self._last[1]
+        return page if np.array_equal(image, page.image) else Page(image, page.elements)
+
+
+class _Remembering:
+    def __init__(self, read: Reader) -> None:
+        self._read = read
         self._lines: deque[tuple[Array, Image, Reading]] = deque(maxlen=_LINES_REMEMBERED)
 
-    def read(self, image: Image, seen: Array | None = None) -> Page:
-        last = self._last
-        alike = last and last.image.shape == image.shape and (seen is None or (seen & ~last.known).mean() < 0.003)
-        if not (last and alike and not difference(image, last.image, seen).any()):
-            self._last = last = read_page(image, seen, self._read_line)
-        return last
-
-    def _read_line(self, image: Image, quad: Quad) -> Reading:
+    def __call__(self, image: Image, quad: Quad) -> Reading:
         box = bounds(quad)
         places = np.reshape([place for place, _, _ in self._lines], (-1, 4))
         for i in np.flatnonzero(np.abs(places - box).max(1) < 0.3 * boxes.size(box)[1])[::-1]:
             place, picture, reading = self._lines[i]
             if _same_line(boxes.crop(image, place), picture):
                 return reading
-        self._lines.append((box, boxes.crop(image, box).copy(), _read_line(image, quad)))
+        self._lines.append((box, boxes.crop(image, box).copy(), self._read(image, quad)))
         return self._lines[-1][2]
 
 
@@ -70,12 +130,28 @@ def _same_line(a: Image, b: Image) -> bool:
     return bool(np.abs(error).max() < 0.11 * np.ptp(second))
 
 
+def _read_once(image: Image, quad: Quad) -> Reading:
+    return tidied(read_line(line := cut_line(image, quad)), line)
+
+
+def with_closer_look(page: Page, index: int) -> Page:
+    """The page with that leaf's text read again more closely, if it is in doubt."""
+    element = page.elements[index]
+    lettered = element.text or (element.kind == "text" and element.role is None)
+    if not lettered or "\n" in (element.text or "") or (element.confidence or 0) >= WELL_READ:
+        return page
+    crop = boxes.crop(page.image, page.extent * (element.label_box or element.box))
+    reading = read_crop(crop, upright=True)
+    if reading.confidence <= max(element.confidence or 0, _GUESS):
+        return page
+    return page.with_element(index, text=reading.text, confidence=round(reading.confidence, 2))
+
+
 def _read_line(image: Image, quad: Quad) -> Reading:
     return read_crop(cut_line(image, quad), upright=True)
 
 
-def read_page(image: Image, seen: Array | None = None, read: Reader = _read_line) -> Page:
-    """`seen` is true in the pixels that are known."""
+def _survey(image: Image, seen: Array | None) -> _Survey:
     side_px = float(np.sqrt(np.prod(size_of(image))))
     quads = find_lines(image, _TEXT_SCREEN_PX / side_px)
     zoom = 1.0
@@ -87,5 +163,9 @@ def read_page(image: Image, seen: Array | None = None, read: Reader = _read_line
     parts = find_parts(image, zoom * SCREEN_PX)
     if seen is not None:
         parts = [part for part in parts if boxes.crop(seen, part.box).mean() > _LEAST_SEEN]
-    lines = read_lines(image, quads, parts, read)
-    return Page(image, build_tree(parts, lines, size_of(image)), seen)
+    if (
+        seen is not None and image.shape[0] > _PHONE_ASPECT * image.shape[1]
+    ):  # nothing in a recording turns on the clock
+        quads = [quad for quad in quads if quad[:, 1].mean() > 0.7 * STATUS_BAR * len(image)]
+        parts = [part for part in parts if boxes.centre(part.box)[1] > 0.7 * STATUS_BAR * len(image)]
+    return _Survey(image, seen, quads, parts)

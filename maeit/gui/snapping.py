@@ -8,7 +8,8 @@ from maeit.case import GestureStep, Target
 from maeit.case.fields import middle
 from maeit.geometry import project
 from maeit.gui.page import Page
-from maeit.gui.targets import Choice, Contact, choose, surface
+from maeit.gui.reading import with_closer_look
+from maeit.gui.targets import Choice, Contact, bare_row, choose, surface
 
 _SURE_TARGET = 0.6
 
@@ -16,14 +17,20 @@ _SURE_TARGET = 0.6
 def aimed(step: GestureStep, contact: Contact, pages: list[Page], n: int) -> GestureStep:
     """The step with its target's box, and its point moved onto the target if it seemed to lie beside it.
 
-    Page n is replaced if the touch shows a button that reading missed.
+    Page n is replaced by a better reading of the target, which may be a button that was missed.
     """
-    page, point = pages[n], np.array(middle(step.points))
+    page = original = pages[n]
+    point = np.array(middle(step.points))
     choice = choose(step, page, contact, page.changes_to(pages[n + 1]))
-    if step.direction is None and choice.index is None and (button := surface(page, point)):
-        redrawn = page.with_button(*button)
-        pages[:] = [redrawn if other is page else other for other in pages]
-        page, choice = redrawn, Choice(button[0])
+    if step.direction is None and choice.index is None and (button := surface(page, point) or bare_row(page, point)):
+        choice, shares = Choice(button[0]), tuple((button[1] / page.extent).clip(0, 1).round(4).tolist())
+        page = page.with_element(
+            button[0], kind="button", role=None, box=shares, label_box=page.elements[button[0]].box
+        )
+    if choice.index is not None and page.name(choice.index) not in ("list", "grid"):
+        named = (i for i in page.below(choice.index) if page.name(i) == "text" or page.text(i))
+        page = with_closer_look(page, next(named, choice.index))
+    pages[:] = [page if other is original else other for other in pages]
     if choice.index is None:
         hidden = step.direction is None and page.share_seen(boxes.padded(np.tile(point, 2), 0.02) * page.extent) < 0.5
         return _doubted(step, "the hand hid what was touched") if hidden else step

@@ -13,7 +13,7 @@ from maeit.case.fields import middle
 from maeit.gui.page import SIDES, Page
 
 _ACROSS_MM, _ALONG_MM = 1.4, 2.6  # the error of a contact point, across its finger and along it
-_BEHIND_MM = 1.0  # a finger that is rolled or held flat touches behind where it seems to
+_FURTHEST_MM = 4.5  # a finger that is rolled or held flat touches this far from where it seems to
 _LEAST_MM = 6.0  # apps make a small control touchable over about this much
 _PRIORS = {"button": 3.0, "key": 3.0, "input": 2.5, "toggle": 3.0, "slider": 1.5, "icon": 1.5, "row": 1.5}
 _PLAIN_PRIOR, _NOTHING_PRIOR = 0.7, 1.2
@@ -88,13 +88,28 @@ def surface(page: Page, point: Array) -> tuple[int, Array] | None:
     return (labels[0], box) if plain and len(labels) == 1 and page.name(labels[0]) in ("text", "icon") else None
 
 
+def bare_row(page: Page, point: Array) -> tuple[int, Array] | None:
+    """Beside one of a column of labels lies its row, though nothing frames it: that label, and the box."""
+    at = point * page.extent[:2]
+    level = [i for i in page.leaves if boxes.gap(page.boxes_px[i], np.tile(at, 2))[1] < 0.6 * page.line_px]
+    label = max((i for i in level if page.boxes_px[i, 2] < at[0]), key=lambda i: page.boxes_px[i, 2], default=None)
+    if label is None or page.name(label) != "text":
+        return None
+    left, top, right, bottom = page.boxes_px[label]
+    column = [i for i in page.leaves if page.name(i) == "text" and abs(page.boxes_px[i, 0] - left) < page.line_px / 2]
+    end = min((page.boxes_px[i, 0] for i in level if page.boxes_px[i, 0] > right), default=page.extent[0])
+    return (label, boxes.padded([left, top, end, bottom], (0, 0.6 * page.line_px))) if len(column) > 2 else None
+
+
 def _likeliest(page: Page, candidates: list[int], point: Array, contact: Contact, changed: Array) -> Choice:
     """Weighs how well each element explains the point against a touch on nothing."""
-    at_mm = point * contact.size_mm + contact.backward * _BEHIND_MM
+    at_mm = point * contact.size_mm
     error_mm = np.hypot(_ALONG_MM * contact.backward, _ACROSS_MM * contact.backward[::-1]).clip(_ACROSS_MM)
     odds: dict[int | None, float] = {None: _NOTHING_PRIOR / contact.size_mm.prod() ** 0.75}
     for i in candidates:
         box = np.array(page.elements[i].box)
+        if np.hypot(*boxes.gap(box, np.tile(point, 2)) * contact.size_mm) > _FURTHEST_MM:
+            continue
         half_mm = np.maximum(boxes.size(box) * contact.size_mm, _LEAST_MM) / 2
         off_mm = boxes.centre(box) * contact.size_mm - at_mm
         mass = math.prod(
@@ -111,7 +126,7 @@ def _likeliest(page: Page, candidates: list[int], point: Array, contact: Contact
     best = max(odds, key=lambda i: odds[i])
     if best is None:
         return Choice(None)
-    others = [i for i in candidates if i != best and not _one_thing(page, i, best)]
+    others = [i for i in odds if i is not None and i != best and not _one_thing(page, i, best)]
     rival = max(others, key=lambda i: odds[i], default=None)
     return Choice(best, odds[best] / (odds[best] + (odds[rival] if rival is not None else 0)), rival)
 

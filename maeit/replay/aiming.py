@@ -9,6 +9,7 @@ from maeit import boxes
 from maeit.arrays import Array
 from maeit.case import CONTAINERS, GestureStep, Target
 from maeit.case.fields import middle
+from maeit.gui.graph import title
 from maeit.gui.matcher import Match, Matcher, locate_text
 from maeit.gui.page import Page
 from maeit.gui.wording import bare
@@ -33,15 +34,14 @@ class Aim:
 
 def aim(step: GestureStep, recorded: Page | None, present: Page, recorded_aspect: float) -> Aim:
     """Raises `Mismatch` sooner than guess. What shows through beside a dialog cannot be touched."""
-    expected = recorded is None or any(element.role == "dialog" for element in recorded.elements)
-    dialogs = (i for i, element in enumerate(present.elements) if element.role == "dialog" and present.dims_the_rest(i))
-    if expected or (dialog := next(dialogs, None)) is None:
+    dialog = present.modal
+    if dialog is None or recorded is None or any(element.role == "dialog" for element in recorded.elements):
         return _aim(step, recorded, present, recorded_aspect)
     with suppress(NotHere):
-        if boxes.holds(present.elements[dialog].box, (found := _aim(step, recorded, present, recorded_aspect)).start):
+        if boxes.holds(dialog, (found := _aim(step, recorded, present, recorded_aspect)).start * present.extent[:2]):
             return found
-    label = present.label(dialog)
-    raise Mismatch("a dialog lies over the target" + (f': "{label}"' if label else ""), present.boxes_px[dialog])
+    heading = title(present)
+    raise Mismatch("a dialog lies over the target" + (f': "{heading}"' if heading else ""), dialog)
 
 
 def _aim(step: GestureStep, recorded: Page | None, present: Page, recorded_aspect: float) -> Aim:

@@ -36,7 +36,7 @@ def type_text(text: str, eyes: Eyes, within_s: float) -> None:
                 key = character.swapcase()  # this keyboard shows capitals whatever it types
             if key not in places or (switches == _MOST_SWITCHES and key != character):
                 raise Mismatch("the keyboard has no key, that can be read, for a character of the text")
-            x, y = boxes.centre(page.elements[places[key]].box)
+            x, y = boxes.centre(page.elements[places[key]].label_box or page.elements[places[key]].box)
             eyes.driver.touch(Touch("tap", (Stroke(0, np.array([[0, x, y], [TAP_S, x, y]])),)))
             if not on_pad:  # a keyboard changes case and layout by itself
                 page = eyes.still()

@@ -64,7 +64,7 @@ class Album:
             lost = np.count_nonzero(held.news & (room < held.room))
             rested = held.frame.time_s - held.since_s >= _AT_REST_S
             if rested:
-                self._calm_s = held.frame.time_s
+                self._calm_s = frame.time_s
             if not changed:
                 since_s = held.since_s
             if (changed or lost >= 2 * _LEAST_NEWS) and (rested or frame.time_s - self._calm_s > _RESTLESS_S):
@@ -101,7 +101,7 @@ class Album:
         turned_over = np.count_nonzero(_differ(held.cells, cells) & (held.room > 1)) > 0.04 * np.count_nonzero(room)
         room = held.room if turned_over else np.maximum(room, held.room)
         self._kept = np.where((held.room >= room)[..., None], held.cells, cells), room
-        self._calm_s, self._candidate = held.frame.time_s, replace(held, news=np.zeros_like(held.news))
+        self._calm_s, self._candidate = max(self._calm_s, held.frame.time_s), replace(held, news=np.zeros_like(held.news))
 
 
 def _differ(cells: Array, others: Array) -> Array:

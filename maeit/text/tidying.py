@@ -21,6 +21,7 @@ _REWRITES = (
 _LEAD = re.compile(r"([^-\d\s.,lI|OoSBZ]{1,3}) ?(?=-?\d)")  # stands before a number, and looks like no part of one
 _ICON = 0.6  # less certainty than this in such a lead is a symbol that the network has no character for
 _APART = 0.85  # line heights from one digit's middle to the next; in one number even wide fonts stay under 0.7
+_NARROW = 0.72  # of its height: a zero is narrower than this, and the letter O wider
 _SMALL = 0.85  # of the next digit's height: a 0 as small as that is the sign of an average
 
 
@@ -40,6 +41,10 @@ def _by_looks(reading: Reading, crop: Image) -> Iterator[tuple[int, int, str]]:
     if (zero := re.match(r"0 ?(?=[1-9]\d?[.,]\d)", text)) and _is_small(crop, places[0], places[zero.end()]):
         yield 0, zero.end(), "\u2300 "
         return
+    for found in re.finditer(r"(?<![\w'-])O(?= \w)", text):  # a count of none, or a word of Portuguese
+        width, height = _glyph_size(crop, places[found.start()])
+        if width < _NARROW * height:
+            yield *found.span(), "0"
     for found in re.finditer(r"\d{2,}", text):
         reach = (places[found.end() - 1] - places[found.start()]) * crop.shape[1] / crop.shape[0] - COLUMN
         if reach / (len(found[0]) - 1) > _APART:  # the marks of a scale, or keys
@@ -47,13 +52,17 @@ def _by_looks(reading: Reading, crop: Image) -> Iterator[tuple[int, int, str]]:
 
 
 def _is_small(crop: Image, place: float, neighbour: float) -> bool:
+    return bool(_glyph_size(crop, place)[1] < _SMALL * _glyph_size(crop, neighbour)[1])
+
+
+def _glyph_size(crop: Image, place: float) -> tuple[int, int]:
     grey = full_range(ink(fitted(crop)))[..., 0]
     _, marks = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
     _, _, extents, middles = cv2.connectedComponentsWithStats(marks)
-    heights, along = extents[1:, cv2.CC_STAT_HEIGHT], middles[1:, 0] / marks.shape[1]
-    along = np.where(heights > marks.shape[0] / 4, along, np.inf)
-    own, other = (heights[np.abs(along - at).argmin()] if len(along) else 0 for at in (place, neighbour))
-    return bool(own < _SMALL * other)
+    sizes, along = extents[1:, 2:4], middles[1:, 0] / marks.shape[1]
+    along = np.where(sizes[:, 1] > marks.shape[0] / 4, along, np.inf)
+    width, height = sizes[np.abs(along - place).argmin()] if len(along) else (0, 0)
+    return width, height
 
 
 def _edited(reading: Reading, start: int, stop: int, new: str) -> Reading:

@@ -24,6 +24,7 @@ from maeit.studio.pages import render_pages
 from maeit.studio.recording import render_set
 from maeit.training.clips import cut_clips, train_clips
 from maeit.training.cutouts import render_with_cutouts, with_mask
+from maeit.training.elements import export_elements, train_elements
 from maeit.training.examples import recorded_examples, sketched_examples
 from maeit.training.fitting import save_weights
 from maeit.training.frame_networks import Backbone
@@ -35,8 +36,9 @@ from maeit.training.touches import export_touches, train_touches
 
 log = logging.getLogger(__name__)
 FRAME_NETWORKS, GESTURE_NETWORKS = ("detector", "display", "hands"), ("touches", "clips")
+SCREEN_NETWORKS = ("elements",)
 
-PAGES = 2400
+PAGES, ELEMENT_ROUNDS = 9800, 7000
 FRAME_ROUNDS = (1340, 1500)
 RECORDINGS, RECORDING_PX, RECORDING_S = 600, (400, 400), 12
 SKETCHES = 4000
@@ -64,12 +66,15 @@ class Recipe:
                 folder.mkdir(parents=True, exist_ok=True)
         assets = self._assets()
         if keep_frame_networks:
-            _copy(engine.weights_folder(), made, FRAME_NETWORKS)
+            _copy(engine.weights_folder(), made, FRAME_NETWORKS + SCREEN_NETWORKS)
         else:
-            self._frame_networks(assets, made)
+            backbone = self.cache / "backbone.pt"
+            _once(backbone, lambda: save_weights(Backbone(pretrained=True), backbone))
+            self._frame_networks(assets, backbone, made)
+            self._screen_networks(backbone, made)
         os.environ["MAEIT_WEIGHTS"] = str(made)
         self._gesture_networks(assets, real_labels, made)
-        _copy(made, out, FRAME_NETWORKS + GESTURE_NETWORKS)
+        _copy(made, out, FRAME_NETWORKS + SCREEN_NETWORKS + GESTURE_NETWORKS)
         write_hashes(out)
 
     def _scaled(self, count: int) -> int:
@@ -86,10 +91,14 @@ class Recipe:
         render_pages(self.cache / "screens", self._scaled(PAGES), 1, backgrounds)
         return Assets(self.cache / "screens", backgrounds)
 
-    def _frame_networks(self, assets: Assets, made: Path) -> None:
+    def _screen_networks(self, backbone: Path, made: Path) -> None:
+        trained, rounds = self.cache / "elements.pt", self._scaled(ELEMENT_ROUNDS)
+        _once(trained, lambda: train_elements(backbone, [self.cache / "screens"], trained, rounds, self.minutes))
+        export_elements(trained, made / "elements.onnx")
+
+    def _frame_networks(self, assets: Assets, backbone: Path, made: Path) -> None:
         """Trains twice: the first networks cut out the real hands that the second are also shown."""
-        backbone, real, masked = self.cache / "backbone.pt", self.cache / "real", self.cache / "masked"
-        _once(backbone, lambda: save_weights(Backbone(pretrained=True), backbone))
+        real, masked = self.cache / "real", self.cache / "masked"
         stills = chain(labelled_stills(self.data), ti1k_stills(self.data / "fingertips")) if self.data else ()
         _once(real / INDEX, lambda: save_stills(stills, real))
         first = self._frame_stage(1, backbone, assets, real)

@@ -60,7 +60,11 @@ def test_lines_of_one_style_are_a_paragraph_and_a_subtitle_is_not():
         return Line(np.array([10, y, 10 + 9 * len(text), y + type_px]), text, 1.0, type_px, np.full(3, ink))
 
     lines = [line("Keep it all in", 10), line("one place", 32), line("Storage", 100), line("12 GB free", 122, 15, 120)]
-    assert [e.text for e in build_tree([], lines, (300, 600))] == ["Keep it all in\none place", "Storage", "12 GB free"]
+    assert [e.text for e in build_tree([], lines, (300, 600)) if e.text] == [
+        "Keep it all in\none place",
+        "Storage",
+        "12 GB free",
+    ]
 
 
 BOXES = st.tuples(*[st.integers(0, 300)] * 2, *[st.integers(1, 300)] * 2).map(lambda b: np.add(b, (0.0, 0, *b[:2])))

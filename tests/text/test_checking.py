@@ -101,7 +101,7 @@ def test_any_text_gets_a_finding_or_a_clear_error(shown, wanted, absent):
     try:
         assert find([line(shown), line(shown, y=52)], wanted, absent=absent).reason
     except InputError as error:
-        assert "no letter" in str(error)
+        assert "no letter" in str(error) or "does not know" in str(error)
 
 
 @pytest.mark.parametrize(
