@@ -36,12 +36,12 @@ def _noise() -> Array:
 
 
 class Sensor:
-    def __init__(self, dice: Dice) -> None:
+    def __init__(self, dice: Dice, in_lab: bool = False) -> None:
         self._dice = dice
-        self._blur_px = dice.weighted({0.5: 0.55, 0.8: 0.3, 1.3: 0.12, 2.0: 0.03})
+        self._blur_px = dice.weighted({0.5: 0.55, 0.8: 0.3} | ({} if in_lab else {1.3: 0.12, 2.0: 0.03}))
         self._sharpen = dice.uniform(0.3, 1.2) * dice.chance(0.3)
         self._noise = dice.spread(0.5, 7)
-        self._bloom = dice.uniform(0.1, 0.5) * dice.chance(0.2)
+        self._bloom = dice.uniform(0.1, 0.5) * dice.chance(0.2) * (not in_lab)
         self._gamma = np.exp(dice.normal(0, 0.13))
         self._auto_exposure = dice.uniform(0.1, 0.6) * dice.chance(0.4)
         self._usual_level: float | None = None

@@ -13,14 +13,18 @@ _DIAGONAL_MM = {"phone": (100, 175), "tablet": (190, 310), "dashboard": (170, 32
 
 
 class Device:
-    def __init__(self, dice: Dice, page: Page) -> None:
-        self.form = page.form
+    """With `size_mm`, the display has that size and shows all of a live page, which leaves no room for a notch."""
+
+    def __init__(self, dice: Dice, page: Page, size_mm: Array | None = None) -> None:
+        self.form, self._whole = page.form, size_mm is not None
         self.aspect = page.aspect * dice.uniform(0.94, 1.06)
         self.size_mm = np.array([self.aspect, 1]) / np.hypot(self.aspect, 1) * dice.uniform(*_DIAGONAL_MM[page.form])
+        if size_mm is not None:
+            self.aspect, self.size_mm = size_mm[0] / size_mm[1], size_mm
         half = self.size_mm / 2
         self.corners_mm: Quad = rectangle(*-half, *half)
         self._edge_to_edge = page.form == "phone" and dice.chance(0.55)
-        self._radius = dice.uniform(2, 10) if self._edge_to_edge else dice.pick([0, 0, 0, 0, 2])
+        self._radius = dice.uniform(2, 4 if self._whole else 10) if self._edge_to_edge else dice.pick([0, 0, 0, 0, 2])
         if self._edge_to_edge:
             bezel = dice.uniform(1, 4) + np.array([0, dice.uniform(0, 2), 0, dice.uniform(0, 5)])
         elif page.form == "phone":
@@ -83,7 +87,7 @@ class Device:
                 rounded([-10, -height + 2, 10, -height + 7.5], 3),
                 disc([dice.pick([0, 7 - width]), 4 - height], 2),
             ]
-            if dice.chance(0.75):
+            if dice.chance(0.75) and not self._whole:
                 glass.fill(dice.pick(cuts) @ upright, 0)
             return
         room = min(-face_box[1] - height, face_box[3] - height, 24)

@@ -181,10 +181,10 @@ class Grip:
         return pose, _about(2, angle_rad) @ _about(0, -self._pinch_rise) @ level
 
 
-def choose_grip(dice: Dice, form: str, camera: Array, roll_rad: float) -> Grip:
+def choose_grip(dice: Dice, form: str, camera: Array, roll_rad: float, finger: int | None = None) -> Grip:
     """A hand that mostly comes from the bottom of the frame, and whose finger the camera can see."""
     thumbs = 0.24 if form in ("phone", "small") else 0.06
-    finger = dice.weighted({THUMB: thumbs, INDEX: 0.96 - thumbs, MIDDLE: 0.04})
+    finger = dice.weighted({THUMB: thumbs, INDEX: 0.96 - thumbs, MIDDLE: 0.04}) if finger is None else finger
     from_below = dice.normal(-np.pi / 2, 1.0 if finger == THUMB else 0.7) - roll_rad
     for _ in range(8):
         grip = Grip(dice, finger, from_below if dice.chance(0.7) else dice.uniform(0, 2 * np.pi))

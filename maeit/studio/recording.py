@@ -9,7 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from maeit.arrays import Array
+from maeit.arrays import Array, Image
 from maeit.files import atomic, os_errors
 from maeit.geometry import project, similarity, warp
 from maeit.gestures.shape import describe
@@ -20,7 +20,7 @@ from maeit.studio.chance import Dice
 from maeit.studio.grip import Reach
 from maeit.studio.motion import RATE_HZ
 from maeit.studio.stage import Stage
-from maeit.studio.tester import Tester, Touch
+from maeit.studio.tester import Session, Tester, Touch
 from maeit.video import write_video
 
 FRAME_RATES = {30: 0.6, 25: 0.17, 24: 0.04, 20: 0.03, 15: 0.06, 12: 0.03, 10: 0.03, 50: 0.01, 60: 0.03}
@@ -47,16 +47,26 @@ def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, in
     stage = Stage(dice, assets, page, size, dice.uniform(0.55, 0.95))
     app = App(dice, assets, page, stage.device.size_mm, seconds)
     session = Tester(dice, stage.grip, stage.device.size_mm, app.aim, app.touched).work(seconds)
-    path, fps = session.path, dice.weighted(FRAME_RATES)
+    labels = film(video, dice, stage, session, app.draw, dice.weighted(FRAME_RATES))
+    with atomic(video.with_suffix(".json")) as draft:
+        draft.write_text(json.dumps(labels), "utf-8")
+
+
+def film(
+    video: Path, dice: Dice, stage: Stage, session: Session, draw: Callable[[float], Image], fps: int
+) -> dict[str, Any]:
+    """Writes the video, and returns its labels. `draw` gives the display at a time; a lab's camera is steady."""
+    path, size = session.path, stage.size
     speed = np.gradient(path[:, :3], axis=0) * RATE_HZ
     sway = dice.wander(len(path), RATE_HZ * 0.35, 3) * dice.spread(0.005, 0.06)
     held = stage.held and dice.chance(0.6)
     amount = (
         dice.spread(0.002, 0.02) if held else dice.pick([0, 0, 0, dice.spread(0.0005, 0.003), dice.spread(0.003, 0.02)])
     )
+    amount, held = (0, False) if stage.in_lab else (amount, held)
     shake = _shake(dice, len(path), amount, size)
     samples = np.arange(0, len(path) - 1, RATE_HZ / fps)
-    stutters = dice.uniform(0.05, 0.3) * dice.chance(0.08)
+    stutters = dice.uniform(0.05, 0.3) * dice.chance(0.08) * (not stage.in_lab)
     repeats = dice.chance(0.5)
 
     with write_video(video, size, fps, crf=int(dice.integers(17, 31)), threads=1) as writer:
@@ -65,13 +75,13 @@ def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, in
             lost = i > 0 and dice.chance(stutters)  # the camera drops this frame, or shows the last one again
             if not lost:
                 hand = stage.grip.place(Reach(*path[i]), sway[i])
-                scene = stage.shoot(app.draw(time_s), time_s, hand, speed[i], np.linalg.inv(shake(i)) if held else None)
+                scene = stage.shoot(draw(time_s), time_s, hand, speed[i], np.linalg.inv(shake(i)) if held else None)
                 image = warp(scene.image, shake(i), size, cv2.BORDER_REPLICATE) if amount else scene.image
                 image = stage.sensor.expose(image)
             if repeats or not lost:
                 writer.add(image, time_s)
 
-    labels = {
+    return {
         "video": video.name,
         "labelled_by": "renderer (exact)",
         "frame_size": size,
@@ -87,8 +97,6 @@ def render_recording(video: Path, seed: int, assets: Assets, size: tuple[int, in
             for touches in session.gestures
         ],
     }
-    with atomic(video.with_suffix(".json")) as draft:
-        draft.write_text(json.dumps(labels), "utf-8")
 
 
 def _shake(dice: Dice, samples: int, amount: float, size: tuple[int, int]) -> Callable[[int], Array]:

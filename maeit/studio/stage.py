@@ -14,7 +14,7 @@ from maeit.studio.chance import Dice
 from maeit.studio.desk import draw_desk, write_caption
 from maeit.studio.device import Device
 from maeit.studio.grip import Grip, Placed, choose_grip
-from maeit.studio.hand import THUMB
+from maeit.studio.hand import INDEX, THUMB
 from maeit.studio.raster import compose, rasterise
 from maeit.studio.skin import Light, Skin
 
@@ -28,22 +28,30 @@ class Shot:
 
 
 class Stage:
-    def __init__(self, dice: Dice, assets: Assets, page: Page, size: tuple[int, int], fill: float) -> None:
-        self.device, self.size, self._dice = Device(dice, page), size, dice
-        roll = random_roll(dice)
+    """With `lab_mm`, a display of that size is set up as a lab would, and is worked with an index finger.
+
+    It lies alone and upright, in focus, neither dim nor burnt out, and mirrors no lamp.
+    """
+
+    def __init__(
+        self, dice: Dice, assets: Assets, page: Page, size: tuple[int, int], fill: float, lab_mm: Array | None = None
+    ) -> None:
+        self.device, self.size, self._dice = Device(dice, page, lab_mm), size, dice
+        self.in_lab = lab_mm is not None
+        roll = dice.normal(0, 0.04) if self.in_lab else random_roll(dice)
         self.camera = aim_camera(dice, self.device.corners_mm, size, fill, roll)
         self.corners: Quad = project(self.camera[:, [0, 1, 3]], self.device.corners_mm)
         self._px_per_mm = diagonal(self.corners) / diagonal(self.device.corners_mm)
-        self._light, self.sensor = Light.random(dice), Sensor(dice)
+        self._light, self.sensor = Light.random(dice), Sensor(dice, self.in_lab)
         self._body, self._lit = self.device.draw_body(dice, self.camera, size, self._light.tint)
         self._solid = cv2.extractChannel(self._body, 3)
         self._set_panel(dice)
         self._gloss = self._draw_gloss(dice, assets)
         self._backdrop = cv2.transform(draw_desk(dice, assets, size), np.diag(self._light.tint))
-        self.other_corners = self._add_device(dice, assets) if dice.chance(0.25) else None
+        self.other_corners = self._add_device(dice, assets) if dice.chance(0.25) and not self.in_lab else None
         self._drop_shadow(dice)
 
-        self.grip = choose_grip(dice, page.form, self.camera, roll)
+        self.grip = choose_grip(dice, page.form, self.camera, roll, INDEX if self.in_lab else None)
         self._tone = dice.beta(1, 1.9)
         self._skin = Skin(dice, self.grip.hand, self._light, self._tone)
         self._holder: Array | None = None
@@ -53,7 +61,7 @@ class Stage:
         self._shadow, self._on_glass = dice.uniform(0.05, 0.6), dice.pick([0, 0.1, 0.2, 0.35, 0.6, 1])
         self._softness, self._mirror = dice.spread(0.5, 7), dice.uniform(0, 0.3) * dice.chance(0.5)
         self._defocus_px = dice.weighted({0.55: 0.7, 1.2: 0.2, 2.5: 0.1})
-        self._caption = int(dice.integers(1 << 30)) if dice.chance(0.12) else None
+        self._caption = int(dice.integers(1 << 30)) if dice.chance(0.12) and not self.in_lab else None
 
     def shoot(
         self, picture: Image, time_s: float, hand: Placed | None, speed_mm_s: Array, behind: Array | None = None
@@ -87,6 +95,7 @@ class Stage:
     def _set_panel(self, dice: Dice) -> None:
         """How the camera sees the display's light: brightness, cast, black level, flicker bands and moiré."""
         gain = dice.weighted({dice.uniform(0.8, 1.1): 0.55, dice.uniform(0.4, 0.8): 0.27, dice.uniform(1.1, 1.6): 0.18})
+        gain = dice.uniform(0.75, 1.0) if self.in_lab else gain
         cool = dice.normal(0.03, 0.08)
         gains = gain * np.exp(dice.normal([-cool, 0, cool], 0.04))
         black = dice.pick([0, 0, 6, 14, 30]) * dice.uniform(0.5, 1.3) * np.array([0.85, 0.9, 1.2])
@@ -109,8 +118,9 @@ class Stage:
     def _draw_gloss(self, dice: Dice, assets: Assets) -> Image:
         """The room and its lamps, mirrored in the glass."""
         small = (self.size[0] // _COARSE, self.size[1] // _COARSE)
-        gloss = np.uint8(assets.picture(dice, small) * (dice.spread(0.02, 0.4) * dice.chance(0.65) * self._light.tint))
-        for _ in range(dice.pick([0, 0, 0, 1, 2])):
+        room, most = assets.picture(dice, small), 0.12 if self.in_lab else 0.4
+        gloss = np.uint8(room * (dice.spread(0.02, most) * dice.chance(0.65) * self._light.tint))
+        for _ in range(0 if self.in_lab else dice.pick([0, 0, 0, 1, 2])):
             lamp, centre = np.zeros_like(gloss), dice.dirichlet(np.ones(4)) @ self.corners / _COARSE
             place = similarity(dice.uniform(0, 3), diagonal(self.corners) / _COARSE * dice.spread(0.02, 0.4), centre)
             Pen(lamp, place).fill(rounded([-1, 0, 1, dice.uniform(0.2, 1.5)], dice.random()), dice.spread(20, 220))

@@ -166,7 +166,7 @@ class Tester:
         fit = min(1, (0.95 * self._half / span).min())
         if min(first_mm, last_mm) * fit < 0.8 * PINCH_MM[0]:
             return
-        centre = (self._half * 0.95 - span * fit) * dice.uniform(-0.8, 0.8, 2)
+        centre = self._pinch_centre(self._half * 0.95 - span * fit)
         self._land(np.array([*centre, 0, first_mm * fit, angle, 1]))
         start_s, parts = self._motion.now_s, [self._motion.here[None], self._slide(0, dice.spread(0.01, 0.25))]
         finger_mm = (last_mm * heading(angle + turn_rad) - first_mm * heading(angle)) * fit / 2
@@ -293,6 +293,9 @@ class Tester:
         travel[axis] = dice.sign()
         travel *= min(dice.uniform(3.4, 9.8) ** 2, self._half[axis] * dice.uniform(1.1, 1.7))
         return (self._half * 0.9 - abs(travel) / 2).clip(0) * dice.uniform(-1, 1, 2) - travel / 2, travel
+
+    def _pinch_centre(self, leeway: Array) -> Array:
+        return leeway * self._dice.uniform(-0.8, 0.8, 2)
 
     def _tap_length(self) -> float:
         return float(np.clip(self._tap_s * self._dice.lognormal(0, 0.3), 0.035, 0.3)) * self._motion.tempo**0.4

@@ -1,0 +1,196 @@
+"""One replay of one recording on one phone, and its score."""
+
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from maeit import boxes
+from maeit.arrays import Array
+from maeit.case import Target, load_case
+from maeit.evaluation import load_labels
+from maeit.evaluation.matching import match_steps
+from maeit.replay.driver import Driver, Touch
+from maeit.replay.preflight import Options
+from maeit.replay.results import CaseResult, StepResult
+from maeit.replay.strokes import touch_for
+from maeit.replay.suite import Suite
+from maeit.robot.sim import simulated_rig
+from scripts.replay_bench.cases import true_step
+from scripts.replay_bench.judge import differences
+from scripts.replay_bench.phone import MODELS, RECORDED, LiveGlass, Phone
+from scripts.replay_bench.record import app_of
+
+DRIVERS = ("webdriver", "robot")
+ORACLE = "oracle"
+"""In place of a twin: the true gestures, at the places that the page itself gives. It checks the benchmark."""
+FAULTS: dict[str, Callable[[dict[str, Any]], bool]] = {
+    "dead-button": lambda offer: True,
+    "wrong-label": lambda offer: offer["lettered"],
+    "wrong-page": lambda offer: offer["opens"] and offer["other"] is not None,
+    "pop-up": lambda offer: True,
+}
+"""Which taps each can be planted on."""
+
+
+@dataclass(frozen=True)
+class Run:
+    recording: str
+    twin: str
+    device: str
+    driver: str
+    fault: str | None = None
+
+    @property
+    def name(self) -> str:
+        return ".".join([self.recording, self.fault or self.twin, self.device, self.driver])
+
+
+@dataclass(frozen=True)
+class Score:
+    run: Run
+    gestures: list[str]
+    """Of the recording's steps."""
+    right_steps: int
+    """Those before the first that went wrong."""
+    outcome: str
+    """right, failed or false pass; with a fault: right, early (before the fault), late, or false pass."""
+    said_passed: bool
+    """maeit passed the whole case."""
+    why: str = ""
+    at: int | None = None
+    """The number of the case's step that went wrong."""
+    planted: int | None = None
+    cpu_s: float = field(default=0.0, compare=False)
+
+
+def fault_step(run: Run, truth: dict[str, Any]) -> int | None:
+    """The number of the step whose target gets the fault; None if the recording has no such step."""
+    taps = [(n, step["offer"]) for n, step in enumerate(truth["steps"], 1) if step["gesture"] == "tap"]
+    fit = [n for n, offer in taps if FAULTS[str(run.fault)](offer)]
+    return fit[zlib.crc32(f"{run.recording} {run.fault}".encode()) % len(fit)] if fit else None
+
+
+def play(run: Run, phone: Phone, labels: Path, cases: Path, timeout_s: float) -> tuple[Score, CaseResult]:
+    truth = json.loads(labels.read_bytes())
+    states = {0: phone.open(app_of(run.recording))}
+    planted, glass = fault_step(run, truth) if run.fault else None, LiveGlass(phone)
+
+    def plant(before: int) -> None:
+        """Just before its step, so that no earlier one can see it and there is one right step to fail at."""
+        if before == planted:
+            offer = truth["steps"][before - 1]["offer"]
+            phone.ask("reveal", offer["move"], offer["label"])
+            states[before - 1]["planted"] = phone.ask("plant", run.fault, offer["move"], offer["label"], offer["other"])
+            glass.changed()
+
+    def note(step: StepResult) -> None:
+        states[step.number] = phone.ask("rest")
+        plant(step.number + 1)
+
+    plant(1)
+    with _driver(run, phone, glass) as driver:
+        if run.twin == ORACLE:
+            result = CaseResult(run.name, list(_oracle(truth, phone, driver, note)))
+            return _score(run, truth, list(range(1, len(truth["steps"]) + 1)), result, states), result
+        path = cases / f"{run.twin}.json"
+        case = load_case(path)
+        suite = Suite(
+            lambda *_: nullcontext({case.devices[0].name: driver}), Options(timeout_s=timeout_s, unreviewed=True)
+        )
+        [result] = suite.run({run.name: path}, lambda _, step: note(step))
+    paired = {
+        pair.truth.start_s: case.steps.index(pair.step) + 1 for pair in match_steps(load_labels(labels), case).pairs
+    }
+    score = _score(run, truth, [paired.get(step["start_s"]) for step in truth["steps"]], result, states)
+    return (_fault_score(score, planted, result, states) if planted else score), result
+
+
+@contextmanager
+def _driver(run: Run, phone: Phone, glass: LiveGlass) -> Iterator[Driver]:
+    with simulated_rig(glass) if run.driver == "robot" else nullcontext(phone) as driver:
+        yield driver
+
+
+def _score(
+    run: Run, truth: dict[str, Any], numbers: list[int | None], result: CaseResult, states: dict[int, Any]
+) -> Score:
+    """`numbers` says which of the case's steps stands for each true one."""
+    steps, passed = truth["steps"], result.status == "passed"
+    failed = next((step.number for step in result.steps if step.status != "passed"), None)
+    recorded, before = truth["state"]["values"], states[0]["values"]
+
+    def score(right: int, outcome: str, why: str = "", at: int | None = None) -> Score:
+        return Score(run, [step["gesture"] for step in steps], right, outcome, passed, why, at)
+
+    for right, (step, number) in enumerate(zip(steps, numbers, strict=True)):
+        meant = f"true step {right + 1}, {step['offer']['move']} {step['offer']['label']}".strip()
+        if number is None:
+            return score(right, "failed", f"{meant}: it was not extracted")
+        if result.trouble or (failed and failed <= number):
+            done = failed == number and not differences(step, recorded, before, states[number], truth["tolerances"])
+            return score(right, "failed", f"{meant}: {result.reason}" + " (the app did it)" * done, failed)
+        if wrong := differences(step, recorded, before, states[number], truth["tolerances"]):
+            said = result.steps[number - 1]
+            return score(
+                right, "false pass", f"{meant}: {'; '.join(wrong)}; maeit: {said.words}, {said.reason}", number
+            )
+        recorded, before = step["state"]["values"], states[number]["values"]
+    if not passed:
+        return score(len(steps), "failed", f"after the last true step: {result.reason}", failed)
+    if len(result.steps) != numbers[-1] and (last := states[len(result.steps)]["values"]) != before:
+        return score(len(steps), "false pass", f"steps after the last true one led to {last}", len(result.steps))
+    return score(len(steps), "right")
+
+
+def _fault_score(score: Score, planted: int, result: CaseResult, states: dict[int, Any]) -> Score:
+    """Right if all went well up to the planted step, and that one failed: as the app's fault, not as an error."""
+    failed = next((step for step in result.steps if step.status != "passed"), None)
+    if score.right_steps < planted - 1 or not states.get(planted - 1, {}).get("planted"):
+        outcome, why, at = "early", score.why, score.at
+    elif failed is None:
+        outcome, why, at = (
+            "false pass",
+            f"every step passed; step {planted}: {result.steps[planted - 1].reason}",
+            planted,
+        )
+    else:
+        outcome = "right" if (failed.number, failed.status) == (planted, "failed") else "late"
+        why, at = result.reason, planted
+    return Score(score.run, score.gestures, score.right_steps, outcome, score.said_passed, why, at, planted)
+
+
+def _oracle(
+    truth: dict[str, Any], phone: Phone, driver: Driver, note: Callable[[StepResult], None]
+) -> Iterator[StepResult]:
+    for number, label in enumerate(truth["steps"], 1):
+        touch = _true_touch(label, phone)
+        if touch:
+            driver.look()
+            driver.touch(touch)
+        result = StepResult(
+            number, label["gesture"], "passed" if touch else "failed", "" if touch else "no such element"
+        )
+        note(result)
+        yield result
+
+
+def _true_touch(label: dict[str, Any], phone: Phone) -> Touch | None:
+    offer, start = label["offer"], np.mean(label["points"], 0)
+    if (here := phone.ask("reveal", offer["move"], offer["label"])) is None:
+        return None
+    box: Array | None = None
+    if offer["surface"]:
+        spots = (np.add(start, (0, down)) for down in (0, 0.05, -0.05, 0.1, -0.1, 0.2, -0.2))
+        start = next((spot for spot in spots if phone.ask("free", offer["move"], *spot)), start)
+    else:
+        box = np.array(here["box"])
+        start = box[:2] + (start - offer["box"][:2]) / boxes.size(offer["box"]) * boxes.size(box)
+    step = true_step(label, target=Target(box=offer["box"], role=None if offer["knob"] is None else "slider"))
+    aspect = float(np.divide(*MODELS[RECORDED].size))
+    return touch_for(step, tuple(start), tuple(phone.model.size_mm), aspect, box)
