@@ -8,6 +8,7 @@ DATA ?= $(wildcard datasets/train)
 demo: $(VENV)/plain.installed
 	mkdir -p demo
 	$(BIN)/maeit extract datasets/sample/sample.mp4 -o demo/case.json --annotate demo/annotated.mp4
+	$(BIN)/maeit replay demo/case.json --robot sim --film demo/rehearsal.mp4
 
 test: $(VENV)/dev.installed
 	$(BIN)/ruff check .

@@ -37,14 +37,14 @@ class Partial(Record):
 
 
 class Device(Record):
-    """A display in the recording."""
+    """A display in the recording, or one that a person added for a check."""
 
     name: Name
-    screen_corners: Corners
+    screen_corners: Corners | None = None
     """In frame pixels: top-left, top-right, bottom-right and bottom-left, as the content reads."""
-    screen_corners_at_s: Seconds
+    screen_corners_at_s: Seconds | None = None
     """When the corners were there."""
-    aspect: Positive
+    aspect: Positive | None = None
     """The display's width over its height."""
 
 
@@ -116,6 +116,11 @@ class Case(Record):
         for number, step in enumerate(self.steps, 1):
             if step.device is not None and step.device not in names:
                 raise ValueError(f"step {number}, device: {step.device!r} is not among the devices {names}")
+        touched = {step.device or names[0] for step in self.gesture_steps} if names else set()
+        for number, device in enumerate(self.devices, 1):
+            for field in ("screen_corners", "screen_corners_at_s", "aspect"):
+                if device.name in touched and getattr(device, field) is None:
+                    raise ValueError(f"device {number}, {field}: it is needed, as the device has gestures")
         return self
 
     @model_validator(mode="after")

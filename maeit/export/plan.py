@@ -132,7 +132,7 @@ def plan(case: Case, app: str | None = None) -> list[Item]:
                 if UNKNOWN in step.typed:
                     item.gap = "some of its keys could not be read. Correct `typed` in the case"
             else:
-                item.aspect = next((one.aspect for one in case.devices if one.name == device), 0.5)
+                item.aspect = next((one.aspect for one in case.devices if one.name == device and one.aspect), 0.5)
                 size_mm = _NARROW_MM * max(item.aspect, 1), _NARROW_MM * max(1 / item.aspect, 1)
                 item.aim = _aim(case, step, scroll)
                 item.touch = touch_for(step, item.aim.point, size_mm, item.aspect)

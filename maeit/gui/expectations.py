@@ -39,7 +39,9 @@ def expectation(
         ]
     scrolls = step.gesture == "swipe_vertical" and not moved_on  # a larger display may have nothing to scroll
     changes = changed.mean() > _CLEAR_CHANGE and not scrolls
-    return Expectation(screen=node, texts=[*dict.fromkeys(texts)][:_MOST_TEXTS], changes=True if changes else None)
+    return Expectation(
+        screen=node, texts=[*list(dict.fromkeys(texts))[:_MOST_TEXTS]], changes=True if changes else None
+    )
 
 
 def _lasting(page: Page, index: int) -> bool:

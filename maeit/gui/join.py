@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -77,7 +78,12 @@ class Joiner:
             step, stop = steps[n], secrets[n].stop if n in secrets else n + 1
             after = self._store(pages[stop], (before.node, pages[n]), step.direction is not None)
             if n in secrets:
-                span = {"start_s": step.start_s, "end_s": steps[stop - 1].end_s, "before": before.id, "after": after.id}
+                span: dict[str, Any] = {
+                    "start_s": step.start_s,
+                    "end_s": steps[stop - 1].end_s,
+                    "before": before.id,
+                    "after": after.id,
+                }
                 joined.append(SecretStep(action="secret", name=self._name(secrets[n]), device=step.device, **span))
             else:
                 ends, earlier = (pages[n], pages[stop]), self._nodes.earlier(after.node)

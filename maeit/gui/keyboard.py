@@ -1,7 +1,7 @@
 """Soft keyboards: where one is, and what its keys type."""
 
 import re
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def face(text: str | None) -> str | None:
 
 def keyboard_box(page: Page) -> Array | None:
     """In shares of the display. Many lone characters are a keyboard too, whatever the element network says."""
-    found = [element.box for element in page.elements if element.role == "keyboard"]
+    found: list[Any] = [element.box for element in page.elements if element.role == "keyboard"]
     found += (
         caps if len(caps := [element.box for element in page.elements if element.role == "key"]) >= _LEAST_KEYS else []
     )
@@ -86,7 +86,7 @@ def _mend_letters(page: Page, inside: list[int], faces: dict[int, str]) -> None:
         if np.abs(np.polyval(line, x[known]) - places).max() > 0.4:
             continue  # another layout
         for i in inside:
-            place = np.polyval(line, x[i])
+            place = float(np.polyval(line, x[i]))
             fits = (
                 abs(y[i] - level) < 0.6 * page.line_px
                 and abs(place - round(place)) < 0.3

@@ -94,7 +94,7 @@ def _pieces(image: Image, quad: Array, texts: list[Part], marks: list[Part], hol
     strip = cv2.cvtColor(cut_line(image, quad), cv2.COLOR_RGB2GRAY).astype(np.float32)
     contrast = np.abs(strip - np.median(strip[[0, -1]]))[len(strip) // 8 : len(strip) - len(strip) // 8]
     inked = contrast > 0.35 * np.quantile(contrast, 0.99)
-    marks_px, ink_px = runs(inked.any(0)), max(np.count_nonzero(inked.mean(1) > 0.02), 0.55 * height)
+    marks_px, ink_px = runs(inked.any(0)), max(float(np.count_nonzero(inked.mean(1) > 0.02)), 0.55 * height)
 
     def part(start: float, stop: float) -> Array:
         top, bottom = (np.outer([start, stop], quad[j] - quad[i]) / width + quad[i] for i, j in ((0, 1), (3, 2)))

@@ -1,7 +1,6 @@
 """Finds an element of one page on another, or says why not. Replay and `maeit locate` both use this."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,29 +9,12 @@ from maeit import boxes
 from maeit.arrays import Array
 from maeit.gui.look import find_patch, is_blank
 from maeit.gui.page import Page
-from maeit.gui.pairing import SAME, Pairing, Piece, Side
+from maeit.gui.pairing import SAME, Pairing
+from maeit.gui.pieces import Side
+from maeit.gui.verdict import AKIN, CLEAR_LEAD, IN_PLACE, Match, judge, named
 from maeit.gui.wording import is_stable, likeness
 
-_CLEAR_LEAD = 0.1  # over the runner-up
-_IN_PLACE, _NEAR_PLACE = 0.55, 0.15
-_AKIN = 0.5  # pages that share this much are the same screen, perhaps scrolled or redesigned
 _SAME_LOOK = "same look"
-_BEST_TOTAL = 1.4
-
-
-@dataclass(frozen=True)
-class Match:
-    """Boxes are in pixels of the page that was searched."""
-
-    box: Array | None
-    score: float
-    reason: str
-    runner_up: Array | None = None
-    """The nearest miss, or the rival of an ambiguous match."""
-
-    @property
-    def ambiguous(self) -> bool:
-        return self.reason.startswith("ambiguous")
 
 
 class Matcher:
@@ -74,7 +56,7 @@ class Matcher:
         around = boxes.within(box, ours.boxes)
         if around.max() > 0.5:
             holder = int((around / boxes.area(ours.boxes).clip(1) ** 0.2).argmax())
-            match = _judge(self.pairing, holder)
+            match = judge(self.pairing, holder)
             if match.box is not None:
                 part = carry(boxes.common(box, ours.boxes[holder]), ours.boxes[holder], match.box)
                 return Match(part, match.score, match.reason)
@@ -84,16 +66,20 @@ class Matcher:
 
     def _locate_piece(self, pairing: Pairing, i: int) -> Match:
         """A small sign may be on the present page without being among its elements."""
-        match, ours, theirs = _judge(pairing, i), pairing.a, pairing.b
+        match, ours, theirs = judge(pairing, i), pairing.a, pairing.b
         if match.box is None and not match.ambiguous and len(ours.pieces[i].text or "") < 2:
             patch = self._locate_patch(pairing, ours.pieces[i].box)
-            if patch.reason == _SAME_LOOK and not boxes.holds(theirs.boxes, boxes.centre(patch.box)).any():
+            if (
+                patch.box is not None
+                and patch.reason == _SAME_LOOK
+                and not boxes.holds(theirs.boxes, boxes.centre(patch.box)).any()
+            ):
                 return patch
         return match
 
     def _locate_group(self, pairing: Pairing, members: Array) -> Match:
         """A row or a card is where most of its wording is."""
-        matches = [_judge(pairing, int(i)) for i in members]
+        matches = [judge(pairing, int(i)) for i in members]
         texts = [pairing.a.pieces[i].text or "" for i in members]
         weights = np.array([1 + min(sum(map(str.isalpha, text)), 8) for text in texts], float)
         weights[next((i for i, text in enumerate(texts) if is_stable(text)), weights.argmax())] *= 3
@@ -108,7 +94,7 @@ class Matcher:
 
     def _locate_patch(self, pairing: Pairing, box: Array) -> Match:
         """A place that is no element is carried over by its surroundings, but only to the same screen."""
-        if pairing.kinship < _AKIN:
+        if pairing.kinship < AKIN:
             return Match(None, 0.0, "not here: no element lies in the box, and the screens differ")
         present = self._present.page
         size = boxes.size(box) * pairing.scale
@@ -131,7 +117,7 @@ class Matcher:
             return Match(
                 None, 0.0, "not here: no element lies in the box, which is too small to go by its place", there
             )
-        if places.max() < _IN_PLACE:
+        if places.max() < IN_PLACE:
             return Match(None, 0.0, "not here: no element lies in the box, and its surroundings have moved", there)
         taken = boxes.holds(self._present.boxes, boxes.centre(there)) & (self._present.worded | blank)
         if taken.any() or (not blank and is_blank(present.image, there)):
@@ -147,10 +133,10 @@ def locate_text(text: str, page: Page) -> Match:
         return Match(None, 0.0, "not here: the screen shows no text")
     score, best = ranked[0][0], pieces[ranked[0][2]]
     if score < SAME:
-        return Match(None, 0.0, f"not here: the nearest is {_named(page, best)}", best.box)
+        return Match(None, 0.0, f"not here: the nearest is {named(page, best)}", best.box)
     for other, _, i in ranked[1:]:
-        if other > score - _CLEAR_LEAD and pieces[i].index != best.index:
-            return Match(None, score, f"ambiguous: {_named(page, best)} is there twice", pieces[i].box)
+        if other > score - CLEAR_LEAD and pieces[i].index != best.index:
+            return Match(None, score, f"ambiguous: {named(page, best)} is there twice", pieces[i].box)
     return Match(best.box, score, "same text")
 
 
@@ -172,59 +158,3 @@ def carry(box: Array, source: Array, target: Array) -> Array:
     """The box that lies in `target` as `box` lies in `source`."""
     shares = (box - np.tile(source[:2], 2)) / np.tile(boxes.size(source).clip(1e-9), 2)
     return np.tile(target[:2], 2) + shares * np.tile(boxes.size(target), 2)
-
-
-def _judge(pairing: Pairing, i: int) -> Match:
-    a, b, totals = pairing.a, pairing.b, pairing.total[i].copy()
-    for j in pairing.anchors[pairing.anchors[:, 0] == i, 1]:
-        if len(a.pieces[i].text or "") > 2:  # the same words, once on each page: no neighbour outweighs that
-            totals[j] = max(totals.max(), pairing.total[:, j].max()) + (2 * _CLEAR_LEAD)
-    # What another element of the recorded page matches clearly better is that element.
-    claimed = pairing.total[~a.overlapping[i]].max(0, initial=0) > totals + _CLEAR_LEAD
-    totals = np.where(claimed, 0, totals)
-    j = int(totals.argmax())
-    if not totals[j]:
-        nearest = b.pieces[_nearest_miss(pairing, i)]
-        return Match(None, 0.0, f"not here: the nearest is {_named(b.page, nearest)}", nearest.box)
-    best, score = b.pieces[j], round(float(min(pairing.total[i, j] / _BEST_TOTAL, 1)), 2)
-    if totals[j] == pairing.total[i, j] and not _convincing(pairing, i, j):
-        return Match(None, score, f"not here: the nearest is {_named(b.page, best)}", best.box)
-    others = np.where(b.overlapping[j], 0, totals)
-    rival = b.pieces[int(others.argmax())]
-    if others.max() > totals[j] - _CLEAR_LEAD:
-        return Match(None, score, f"ambiguous: {_named(b.page, best)} or {_named(b.page, rival)}", rival.box)
-    alike = "text" if a.worded[i] and b.worded[j] else "look"
-    cues = {alike: pairing.resemblance[i, j] >= SAME, "kind": a.names[i] == b.names[j]}
-    cues |= {"neighbours": pairing.company[i, j] > 0, "place": pairing.place[i, j] > _IN_PLACE}
-    reason = "same " + ", ".join(cue for cue, holds in cues.items() if holds)
-    label = b.page.elements[best.index].label_box
-    box = b.page.extent * label if label and best.whole and (a.names[i] == "text" or not a.whole[i]) else best.box
-    return Match(box, score, reason, rival.box if others.max() else None)
-
-
-def _convincing(pairing: Pairing, i: int, j: int) -> bool:
-    a, resemblance, place, company = pairing.a, pairing.resemblance[i, j], pairing.place[i, j], pairing.company[i, j]
-    twins = np.flatnonzero(pairing.twins[i] & ~a.overlapping[i] & a.whole & (a.in_front == a.in_front[i]))
-    elsewhere = pairing.total[twins][:, ~pairing.b.overlapping[j]].max(1, initial=0) > 1 + _NEAR_PLACE
-    last_left = a.worded[i] and len(twins) == 1 and elsewhere.all()  # as a title and a button of one name
-    if len(twins) and (company < 0 or (company == 0 and place < _IN_PLACE and not last_left)):
-        return False  # one of a kind in each row, and this is another row's
-    akin = pairing.kinship >= _AKIN
-    if resemblance >= SAME:
-        wordy = sum(map(str.isalpha, a.pieces[i].text or "")) > 1
-        return bool(
-            wordy or company > 0 or place > (_NEAR_PLACE if akin else _IN_PLACE) or (akin and resemblance > 0.9)
-        )
-    return bool(akin and ((company > 0 and place > _NEAR_PLACE) or (company == 0 and place > _IN_PLACE)))
-
-
-def _nearest_miss(pairing: Pairing, i: int) -> int:
-    text = pairing.a.pieces[i].text
-    words = [likeness(text, piece.text) if text and piece.text else 0 for piece in pairing.b.pieces]
-    return int((np.maximum(words, pairing.resemblance[i]) + 0.5 * pairing.place[i]).argmax())
-
-
-def _named(page: Page, piece: Piece) -> str:
-    x, y = boxes.centre(piece.box)
-    label = f' "{piece.text[:40]}"' if piece.text else ""
-    return f"the {page.name(piece.index)}{label} at ({x:.0f}, {y:.0f})"

@@ -27,7 +27,7 @@ class Page:
     @classmethod
     def of(cls, case: Case, screen: Screen) -> "Page":
         if screen.picture is None:
-            aspect = case.devices[0].aspect if case.devices else 0.5
+            aspect = next((device.aspect for device in case.devices if device.aspect), 0.5)
             blank = np.zeros((256, max(round(256 * aspect), 1), 3), np.uint8)
             return cls(blank, screen.elements, np.zeros(blank.shape[:2], bool))
         rgba = case.pictures.rgba(screen.picture)
@@ -99,8 +99,14 @@ class Page:
             if self.elements[i].box not in spared and boxes.within(self.elements[i].box, places).max() > 0.3
         }
         gone |= {i for i in range(len(self.elements)) if gone.issuperset(self.below(i))}
-        index = {old: new for new, old in enumerate(i for i in range(len(self.elements)) if i not in gone)}
-        kept = [self.elements[i].model_copy(update={"parent": index.get(self.elements[i].parent)}) for i in index]
+        index: dict[int | None, int] = {
+            old: new for new, old in enumerate(i for i in range(len(self.elements)) if i not in gone)
+        }
+        kept = [
+            self.elements[i].model_copy(update={"parent": index.get(self.elements[i].parent)})
+            for i in index
+            if i is not None
+        ]
         return Page(np.where(seen[..., None], self.image, np.uint8(128)), kept, seen)
 
     def text(self, index: int) -> str | None:
@@ -155,8 +161,8 @@ class Page:
         (axis, way), box = SIDES[side], self.boxes_px[index]
         gaps = boxes.gap(self.boxes_px, box)
         ahead = way * (boxes.centre(self.boxes_px) - boxes.centre(box))[:, axis] > boxes.size(box)[axis] / 2
-        level = np.flatnonzero(ahead & (gaps[:, 1 - axis] == 0))
-        return min((int(i) for i in level if self.elements[i].text), key=lambda i: gaps[i, axis], default=None)
+        level = np.flatnonzero(ahead & (gaps[:, 1 - axis] == 0)).tolist()
+        return min((i for i in level if self.elements[i].text), key=lambda i: gaps[i, axis], default=None)
 
     def companion(self, index: int) -> str | None:
         """The other text that belongs with a leaf: the first in its row, or its caption."""

@@ -10,6 +10,7 @@ from maeit.geometry import project
 from maeit.gui.page import Page
 from maeit.gui.reading import with_closer_look
 from maeit.gui.targets import Choice, Contact, bare_row, choose, surface
+from maeit.gui.tree import in_shares
 
 _SURE_TARGET = 0.6
 
@@ -23,7 +24,7 @@ def aimed(step: GestureStep, contact: Contact, pages: list[Page], n: int) -> Ges
     point = np.array(middle(step.points))
     choice = choose(step, page, contact, page.changes_to(pages[n + 1]))
     if step.direction is None and choice.index is None and (button := surface(page, point) or bare_row(page, point)):
-        choice, shares = Choice(button[0]), tuple((button[1] / page.extent).clip(0, 1).round(4).tolist())
+        choice, shares = Choice(button[0]), in_shares(button[1], page.extent)
         page = page.with_element(
             button[0], kind="button", role=None, box=shares, label_box=page.elements[button[0]].box
         )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -62,7 +63,8 @@ def choose(step: GestureStep, page: Page, contact: Contact, changed: Array) -> C
 def describe(page: Page, index: int, point: Array) -> Target:
     element = page.elements[index]
     offset = (point - element.box[:2]) / boxes.size(element.box).clip(1e-6)
-    beside = {side: page.neighbour(index, side) for side in SIDES}
+    nearest = {side: page.neighbour(index, side) for side in SIDES}
+    beside: dict[Any, Any] = {side: page.text(near) for side, near in nearest.items() if near is not None}
     return Target(
         text=page.label(index),
         kind=element.kind,
@@ -71,7 +73,7 @@ def describe(page: Page, index: int, point: Array) -> Target:
         box=element.box,
         offset=offset.clip(0, 1).round(3).tolist(),
         path=page.path(index),
-        neighbours={side: page.text(near) for side, near in beside.items() if near is not None} or None,
+        neighbours=beside or None,
     )
 
 

@@ -123,18 +123,19 @@ def _earns_its_place(container: Node) -> bool:
 
 def _flatten(node: Node, index: int | None, extent: Array, elements: list[Element]) -> None:
     for child in node.children:
-        box, label_box = (
-            b if b is None else (b / extent).clip(0, 1).round(4).tolist() for b in (child.box, child.label_box)
+        element = Element(
+            kind=child.kind,
+            role=child.role,
+            box=in_shares(child.box, extent),
+            text=child.text,
+            confidence=round(child.confidence, 2) if child.text else None,
+            label_box=None if child.label_box is None else in_shares(child.label_box, extent),
+            parent=index,
         )
-        elements.append(
-            Element(
-                kind=child.kind,
-                role=child.role,
-                box=box,
-                text=child.text,
-                confidence=round(child.confidence, 2) if child.text else None,
-                label_box=label_box,
-                parent=index,
-            )
-        )
+        elements.append(element)
         _flatten(child, len(elements) - 1, extent, elements)
+
+
+def in_shares(box_px: Array, extent: Array) -> tuple[float, float, float, float]:
+    x0, y0, x1, y1 = (box_px / extent).clip(0, 1).round(4).tolist()
+    return x0, y0, max(x0, x1), max(y0, y1)

@@ -38,7 +38,7 @@ def find_runs(steps: Sequence[GestureStep], pages: Sequence[Page]) -> Iterator[R
     pressed: list[list[str]] = []
     for n, step in enumerate(steps):
         point, sighted = np.array(step.points[0]), n
-        if frames[n] is None or not boxes.holds(frames[n], point):  # the hand may have hidden the keyboard
+        if (own := frames[n]) is None or not boxes.holds(own, point):  # the hand may have hidden the keyboard
             hidden = pages[n].share_seen(boxes.padded(np.tile(point, 2), 0.06) * pages[n].extent) < 0.9
             nearby = (
                 m

@@ -10,8 +10,9 @@ from maeit.arrays import Array
 from maeit.case import CONTAINERS, GestureStep, Target
 from maeit.case.fields import middle
 from maeit.gui.graph import title
-from maeit.gui.matcher import Match, Matcher, locate_text
+from maeit.gui.matcher import Matcher, locate_text
 from maeit.gui.page import Page
+from maeit.gui.verdict import Match
 from maeit.gui.wording import bare
 from maeit.replay.results import Mismatch
 
@@ -48,8 +49,8 @@ def _aim(step: GestureStep, recorded: Page | None, present: Page, recorded_aspec
     point, target = np.array(step.centre or middle(step.points)), step.target or Target()
     index = target.element if recorded else None
     if target.text and (recorded is None or index is None or bare(target.text) != bare(recorded.label(index) or "")):
-        match = _found(locate_text(target.text, present))  # a person wrote this label
-        return Aim(boxes.centre(match.box) / present.extent[:2], None, match.reason)
+        there, reason = _found(locate_text(target.text, present))  # a person wrote this label
+        return Aim(boxes.centre(there) / present.extent[:2], None, reason)
     if step.direction and (index is None or target.kind in ("list", "grid") or step.fingers == 2):
         return _on_surface(step, point, recorded, present)
     if recorded is None:
@@ -58,10 +59,10 @@ def _aim(step: GestureStep, recorded: Page | None, present: Page, recorded_aspec
         return Aim(point, None, "same place")
     matcher = Matcher(recorded, present)
     if index is None:
-        match = _found(
+        there, reason = _found(
             matcher.locate(boxes.padded(np.tile(point, 2) * recorded.extent, _SPOT_LINES * recorded.line_px))
         )
-        return Aim(boxes.centre(match.box) / present.extent[:2], None, match.reason)
+        return Aim(boxes.centre(there) / present.extent[:2], None, reason)
     return _on_element(step, point, index, matcher)
 
 
@@ -70,11 +71,11 @@ def _on_element(step: GestureStep, point: Array, index: int, matcher: Matcher) -
     element = recorded.elements[index]
     if element.kind in CONTAINERS:  # a row is touched on its label, clear of any control in it
         index = next((i for i in recorded.below(index) if recorded.text(i) == recorded.label(index)), index)
-    match = _found(matcher.locate(recorded.boxes_px[index]))
-    box = match.box / present.extent
-    if step.direction and element.role not in ("slider",) and element.kind != "toggle":
+    there, reason = _found(matcher.locate(recorded.boxes_px[index]))
+    box = there / present.extent
+    if step.direction and element.role != "slider" and element.kind != "toggle":
         wide = boxes.size(element.box)[0] > 0.6 or not boxes.holds(recorded.elements[index].box, point)
-        return Aim(np.array([point[0] if wide else boxes.centre(box)[0], boxes.centre(box)[1]]), None, match.reason)
+        return Aim(np.array([point[0] if wide else boxes.centre(box)[0], boxes.centre(box)[1]]), None, reason)
     offset = ((point - element.box[:2]) / boxes.size(element.box).clip(1e-6)).clip(0, 1)
     if element.role == "slider":
         offset[1] = 0.5
@@ -82,13 +83,13 @@ def _on_element(step: GestureStep, point: Array, index: int, matcher: Matcher) -
         offset = np.array([offset[0].clip(0.2, 0.6), 0.5])
     elif element.kind != "image" or element.role or boxes.size(recorded.boxes_px[index]).min() < 5 * recorded.line_px:
         offset = np.full(2, 0.5)
-    return Aim(box[:2] + offset * boxes.size(box), box, match.reason)
+    return Aim(box[:2] + offset * boxes.size(box), box, reason)
 
 
 def _on_surface(step: GestureStep, point: Array, recorded: Page | None, present: Page) -> Aim:
     """A scroll or a pinch needs only the right area. A strip that scrolls sideways is found by what it holds."""
     target = step.target
-    if recorded is None or target is None or target.element is None or boxes.size(target.box)[1] > 0.5:
+    if recorded is None or target is None or target.element is None or boxes.size(target.box or (0, 0, 1, 1))[1] > 0.5:
         return Aim(point, None, "same place")
     matcher = Matcher(recorded, present)
     for i in sorted(
@@ -102,7 +103,7 @@ def _on_surface(step: GestureStep, point: Array, recorded: Page | None, present:
     return Aim(point, None, "same place")
 
 
-def _found(match: Match) -> Match:
+def _found(match: Match) -> tuple[Array, str]:
     if match.box is None:
         raise (Mismatch if match.ambiguous else NotHere)(f"the target is {match.reason}", match.runner_up)
-    return match
+    return match.box, match.reason

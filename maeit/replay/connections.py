@@ -21,7 +21,7 @@ def driver_for(spec: str) -> Driver:
     makers = {"camera": open_camera, "robot": open_rig, "webdriver": WebDriver}
     if kind not in makers or not rest:
         raise InputError("--device takes NAME=camera:NUMBER, NAME=robot:RIG, NAME=adb:SERIAL or NAME=webdriver:URL.")
-    return makers[kind](rest)  # type: ignore[operator]
+    return makers[kind](rest)
 
 
 class Connections(ExitStack):

@@ -63,7 +63,7 @@ def _resembles(recorded: Page, present: Page, moved: bool) -> bool:
     level = (present.text(i) or "" for i in present.leaves if abs(present.elements[i].box[1] - height) < _TITLE_SHIFT)
     titled = heading is not None and any(likeness(heading, text) >= SAME_WORDS for text in level if text)
     if moved:
-        return titled or max(shares) >= _MOVED
+        return bool(titled or max(shares) >= _MOVED)
     return bool(max(shares) >= (_WITH_TITLE if titled or heading not in ours else _WITHOUT_TITLE))
 
 

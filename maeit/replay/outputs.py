@@ -19,8 +19,8 @@ def check_outputs(report: Path, junit: Path | None, film: Path | None) -> None:
         raise InputError(f'{film} exists. Only a film with "rehearsal" in its name is replaced: choose another name.')
     for path in paths:
         check_writable(path)
-    for path, mark in ((report, b"<title>maeit replay<"), (junit, b"<testsuite")):
-        if path and path.exists():
-            with os_errors("read", path), path.open("rb") as file:
-                if (start := file.read(1024)) and mark not in start:
-                    raise InputError(f"{path} exists and is not a report. Choose another name.")
+    for file, mark in ((report, b"<title>maeit replay<"), (junit, b"<testsuite")):
+        if file and file.exists():
+            with os_errors("read", file), file.open("rb") as stream:
+                if (start := stream.read(1024)) and mark not in start:
+                    raise InputError(f"{file} exists and is not a report. Choose another name.")

@@ -15,7 +15,7 @@ _ORDER = ("error", "failed", "skipped", "passed")
 
 
 def write_report(results: Sequence[CaseResult], path: Path, driver: str, rehearsed: str | None) -> None:
-    counts = Counter(result.status for result in results)
+    counts: Counter[str] = Counter(result.status for result in results)
     head = Template(Path(__file__).with_name("report.html").read_text("utf-8")).substitute(
         about=escape(f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z} · {driver}"),
         notice=f'<p class="notice">{escape(rehearsed)}</p>' if rehearsed else "",
