@@ -64,7 +64,9 @@ def _corrected(case: Case, scene: Scene, labels: dict[str, Any]) -> Case:
         corners = scene.sightings[n].moments["corners"][scene.sightings[n].index_at(label["start_s"])]
         steps[n].append(true_step(label, homography(corners, UNIT_SQUARE) @ to_frame, device=device.name))
     joiner = Joiner()
-    joined = [step for sighting, own in zip(scene.sightings, steps, strict=True) for step in joiner.join(sighting, own)]
+    joined = [
+        step for sighting, own in zip(scene.sightings, steps, strict=True) for step in joiner.join(sighting, own, True)
+    ]
     joined.sort(key=lambda step: step.start_s or 0)
     corrected = Case(source=case.source, devices=[device], steps=[*joined], screens=joiner.screens or None)
     return corrected.with_pictures(Pictures(held=joiner.pictures))

@@ -4,7 +4,7 @@ import io
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,10 @@ from maeit.files import atomic
 from maeit.replay.report import write_report
 from maeit.replay.results import CaseResult
 from scripts.replay_bench.record import app_of
-from scripts.replay_bench.runs import Run, Score
+from scripts.replay_bench.scores import Run, Score
 
 _HEIGHT_PX, _CAPTION_PX, _GAP_PX = 640, 24, 8
+_ANYWAY = "right, but fails there anyway"  # so it shows nothing; known only if the run without the fault is at hand
 
 
 def keep(score: Score, result: CaseResult, end: Image, folder: Path) -> None:
@@ -50,10 +51,13 @@ def summary(scores: Sequence[Score]) -> dict[str, Any]:
     replays: dict[str, list[Score]] = defaultdict(list)
     faults: dict[str, Counter[str]] = defaultdict(Counter)
     stopped_at: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    by_run = {score.run: score for score in scores}
     for score in scores:
         run = score.run
         if run.fault:
-            faults[run.fault].update(["runs", score.outcome])
+            clean = by_run.get(replace(run, fault=None))
+            anyway = score.outcome == "right" and clean is not None and clean.right_steps < (score.planted or 0)
+            faults[run.fault].update(["runs", score.outcome] + [_ANYWAY] * anyway)
             continue
         for part in ("", f" {run.driver} {run.device}", f" app {app_of(run.recording)}"):
             replays[run.twin + part].append(score)
@@ -63,7 +67,7 @@ def summary(scores: Sequence[Score]) -> dict[str, Any]:
         "replays": {name: _figures(replays[name]) for name in sorted(replays)},
         "gestures": stopped_at,
         "faults": {
-            name: {outcome: counts[outcome] for outcome in ("runs", "right", "early", "late", "false pass")}
+            name: {key: counts[key] for key in ("runs", "right", _ANYWAY, "early", "late", "false pass")}
             for name, counts in sorted(faults.items())
         },
     }

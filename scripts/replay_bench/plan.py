@@ -15,7 +15,8 @@ from scripts.replay_bench.evidence import keep, line
 from scripts.replay_bench.packages import APPS, install
 from scripts.replay_bench.phone import MODELS, RECORDED, Phone, phones
 from scripts.replay_bench.record import app_of, record
-from scripts.replay_bench.runs import DRIVERS, FAULTS, ORACLE, Run, Score, fault_step, play
+from scripts.replay_bench.runs import DRIVERS, FAULTS, ORACLE, fault_step, play
+from scripts.replay_bench.scores import Run, Score
 
 RECORDINGS = tuple(f"{app}-{number}" for number in range(1, 5) for app in APPS)
 STAGES = ("record", "extract", "oracle", "replay", "faults")

@@ -1,10 +1,9 @@
-"""One replay of one recording on one phone, and its score."""
+"""One replay of one recording on one phone, with or without a fault."""
 
 import json
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +21,9 @@ from maeit.replay.strokes import touch_for
 from maeit.replay.suite import Suite
 from maeit.robot.sim import simulated_rig
 from scripts.replay_bench.cases import true_step
-from scripts.replay_bench.judge import differences
 from scripts.replay_bench.phone import MODELS, RECORDED, LiveGlass, Phone
 from scripts.replay_bench.record import app_of
+from scripts.replay_bench.scores import Run, Score, fault_score, score_run
 
 DRIVERS = ("webdriver", "robot")
 ORACLE = "oracle"
@@ -36,37 +35,6 @@ FAULTS: dict[str, Callable[[dict[str, Any]], bool]] = {
     "pop-up": lambda offer: True,
 }
 """Which taps each can be planted on."""
-
-
-@dataclass(frozen=True)
-class Run:
-    recording: str
-    twin: str
-    device: str
-    driver: str
-    fault: str | None = None
-
-    @property
-    def name(self) -> str:
-        return ".".join([self.recording, self.fault or self.twin, self.device, self.driver])
-
-
-@dataclass(frozen=True)
-class Score:
-    run: Run
-    gestures: list[str]
-    """Of the recording's steps."""
-    right_steps: int
-    """Those before the first that went wrong."""
-    outcome: str
-    """right, failed or false pass; with a fault: right, early (before the fault), late, or false pass."""
-    said_passed: bool
-    """maeit passed the whole case."""
-    why: str = ""
-    at: int | None = None
-    """The number of the case's step that went wrong."""
-    planted: int | None = None
-    cpu_s: float = field(default=0.0, compare=False)
 
 
 def fault_step(run: Run, truth: dict[str, Any]) -> int | None:
@@ -86,7 +54,7 @@ def play(run: Run, phone: Phone, labels: Path, cases: Path, timeout_s: float) ->
         if before == planted:
             offer = truth["steps"][before - 1]["offer"]
             phone.ask("reveal", offer["move"], offer["label"])
-            states[before - 1]["planted"] = phone.ask("plant", run.fault, offer["move"], offer["label"], offer["other"])
+            phone.ask("plant", run.fault, offer["move"], offer["label"], offer["other"])
             glass.changed()
 
     def note(step: StepResult) -> None:
@@ -94,10 +62,10 @@ def play(run: Run, phone: Phone, labels: Path, cases: Path, timeout_s: float) ->
         plant(step.number + 1)
 
     plant(1)
-    with _driver(run, phone, glass) as driver:
+    with simulated_rig(glass) if run.driver == "robot" else nullcontext(phone) as driver:
         if run.twin == ORACLE:
             result = CaseResult(run.name, list(_oracle(truth, phone, driver, note)))
-            return _score(run, truth, list(range(1, len(truth["steps"]) + 1)), result, states), result
+            return score_run(run, truth, list(range(1, len(truth["steps"]) + 1)), result, states), result
         path = cases / f"{run.twin}.json"
         case = load_case(path)
         suite = Suite(
@@ -107,62 +75,8 @@ def play(run: Run, phone: Phone, labels: Path, cases: Path, timeout_s: float) ->
     paired = {
         pair.truth.start_s: case.steps.index(pair.step) + 1 for pair in match_steps(load_labels(labels), case).pairs
     }
-    score = _score(run, truth, [paired.get(step["start_s"]) for step in truth["steps"]], result, states)
-    return (_fault_score(score, planted, result, states) if planted else score), result
-
-
-@contextmanager
-def _driver(run: Run, phone: Phone, glass: LiveGlass) -> Iterator[Driver]:
-    with simulated_rig(glass) if run.driver == "robot" else nullcontext(phone) as driver:
-        yield driver
-
-
-def _score(
-    run: Run, truth: dict[str, Any], numbers: list[int | None], result: CaseResult, states: dict[int, Any]
-) -> Score:
-    """`numbers` says which of the case's steps stands for each true one."""
-    steps, passed = truth["steps"], result.status == "passed"
-    failed = next((step.number for step in result.steps if step.status != "passed"), None)
-    recorded, before = truth["state"]["values"], states[0]["values"]
-
-    def score(right: int, outcome: str, why: str = "", at: int | None = None) -> Score:
-        return Score(run, [step["gesture"] for step in steps], right, outcome, passed, why, at)
-
-    for right, (step, number) in enumerate(zip(steps, numbers, strict=True)):
-        meant = f"true step {right + 1}, {step['offer']['move']} {step['offer']['label']}".strip()
-        if number is None:
-            return score(right, "failed", f"{meant}: it was not extracted")
-        if result.trouble or (failed and failed <= number):
-            done = failed == number and not differences(step, recorded, before, states[number], truth["tolerances"])
-            return score(right, "failed", f"{meant}: {result.reason}" + " (the app did it)" * done, failed)
-        if wrong := differences(step, recorded, before, states[number], truth["tolerances"]):
-            said = result.steps[number - 1]
-            return score(
-                right, "false pass", f"{meant}: {'; '.join(wrong)}; maeit: {said.words}, {said.reason}", number
-            )
-        recorded, before = step["state"]["values"], states[number]["values"]
-    if not passed:
-        return score(len(steps), "failed", f"after the last true step: {result.reason}", failed)
-    if len(result.steps) != numbers[-1] and (last := states[len(result.steps)]["values"]) != before:
-        return score(len(steps), "false pass", f"steps after the last true one led to {last}", len(result.steps))
-    return score(len(steps), "right")
-
-
-def _fault_score(score: Score, planted: int, result: CaseResult, states: dict[int, Any]) -> Score:
-    """Right if all went well up to the planted step, and that one failed: as the app's fault, not as an error."""
-    failed = next((step for step in result.steps if step.status != "passed"), None)
-    if score.right_steps < planted - 1 or not states.get(planted - 1, {}).get("planted"):
-        outcome, why, at = "early", score.why, score.at
-    elif failed is None:
-        outcome, why, at = (
-            "false pass",
-            f"every step passed; step {planted}: {result.steps[planted - 1].reason}",
-            planted,
-        )
-    else:
-        outcome = "right" if (failed.number, failed.status) == (planted, "failed") else "late"
-        why, at = result.reason, planted
-    return Score(score.run, score.gestures, score.right_steps, outcome, score.said_passed, why, at, planted)
+    score = score_run(run, truth, [paired.get(step["start_s"]) for step in truth["steps"]], result, states)
+    return (fault_score(score, planted, result) if planted else score), result
 
 
 def _oracle(
