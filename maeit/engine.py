@@ -13,15 +13,26 @@ _GPUS = ("CUDAExecutionProvider", "DmlExecutionProvider")
 
 
 def weights_folder() -> Path:
-    """The folder that `MAEIT_WEIGHTS` names, or the shipped one: in the package, or beside it in a checkout."""
+    """The folder that `MAEIT_WEIGHTS` names, or the shipped one."""
+    return Path(os.environ.get("MAEIT_WEIGHTS") or _shipped())
+
+
+def network_file(name: str) -> Path:
+    """A folder of one's own weights need hold only the networks that were trained anew."""
+    own = weights_folder() / f"{name}.onnx"
+    return own if own.is_file() or not any(own.parent.glob("*.onnx")) else _shipped() / own.name
+
+
+@cache
+def _shipped() -> Path:
+    """In the package, or beside it in a checkout."""
     package = Path(__file__).parent
-    shipped = package / "weights" if (package / "weights").is_dir() else package.parent / "weights"
-    return Path(os.environ.get("MAEIT_WEIGHTS") or shipped)
+    return package / "weights" if (package / "weights").is_dir() else package.parent / "weights"
 
 
 def run(network: str | Path, *inputs: Array) -> Array:
     """The answer, for one sample, of a shipped network by its name, or of any by its path."""
-    session, names = _session(weights_folder() / f"{network}.onnx" if isinstance(network, str) else network)
+    session, names = _session(network_file(network) if isinstance(network, str) else network)
     return session.run(None, {name: value[None] for name, value in zip(names, inputs, strict=True)})[0][0]
 
 

@@ -13,6 +13,8 @@ from typing import TypeAlias
 from maeit.errors import InputError
 
 AnyPath: TypeAlias = str | os.PathLike[str]
+BATCH_JOURNAL = ".maeit-batch.jsonl"
+"""The file that marks a folder as a batch's."""
 
 
 @contextmanager

@@ -4,12 +4,12 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from maeit.files import os_errors
+from maeit.files import BATCH_JOURNAL, os_errors
 
 
 class Journal:
     def __init__(self, folder: Path) -> None:
-        self._path, self._stamps = folder / ".maeit-batch.jsonl", dict[str, str]()
+        self._path, self._stamps = folder / BATCH_JOURNAL, dict[str, str]()
         with os_errors("read", self._path), suppress(FileNotFoundError), self._path.open("rb") as lines:
             for line in lines:
                 with suppress(ValueError, TypeError):  # cut short by a kill

@@ -17,7 +17,7 @@ from maeit.batch.workers import Workers
 from maeit.case import Case, load_case, save_case
 from maeit.case.store import is_untouched
 from maeit.errors import InputError
-from maeit.files import AnyPath, check_writable, os_errors
+from maeit.files import BATCH_JOURNAL, AnyPath, check_writable, os_errors
 from maeit.parallel import usable_cores
 
 
@@ -66,12 +66,12 @@ def _claim(folder: Path) -> Iterator[Path]:
     with os_errors("create", folder):
         folder.mkdir(parents=True, exist_ok=True)
     check_writable(folder / "summary.csv")
-    if not (folder / ".maeit-batch.jsonl").exists():
+    if not (folder / BATCH_JOURNAL).exists():
         for path in filter(Path.exists, (folder / "summary.csv", folder / "index.html")):
             raise InputError(f"{path} exists and is not from a batch. Move it, or choose another folder.")
     try:
         with FileLock(folder / ".maeit-batch.lock", timeout=0):
-            (folder / ".maeit-batch.jsonl").touch()
+            (folder / BATCH_JOURNAL).touch()
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir()
             try:

@@ -71,6 +71,10 @@ class Case(Record):
 
     _pictures: Pictures = PrivateAttr(default_factory=Pictures)
 
+    def device_named(self, name: str | None) -> str | None:
+        """What a step's `device` stands for: the first device if it is left out."""
+        return name or (self.devices[0].name if self.devices else None)
+
     @property
     def pictures(self) -> Pictures:
         return self._pictures

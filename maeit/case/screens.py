@@ -22,7 +22,7 @@ class Element(Record):
     text: str | None = None
     """With a line feed between its lines."""
     confidence: Share | None = None
-    """In the text."""
+    """In the least sure letter of the text."""
     label_box: ScreenBox | None = None
     """Where a control's text or icon lies in it."""
     parent: Index | None = None

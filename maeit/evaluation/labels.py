@@ -13,8 +13,8 @@ from maeit.case.fields import Corners, FingerPath, Name, Point, Positive, Record
 from maeit.case.jsonfile import read_object, validate
 from maeit.case.store import is_untouched, parse_case
 from maeit.errors import InputError
-from maeit.evaluation.videos import BATCH_JOURNAL, find_video
-from maeit.files import AnyPath, os_errors
+from maeit.evaluation.videos import find_video
+from maeit.files import BATCH_JOURNAL, AnyPath, os_errors
 
 Fingers = Annotated[list[Point], Field(min_length=1, max_length=2)]
 _UNCLEAR_MARGIN_S = 0.1  # another extraction may time the same touch this differently

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from maeit.case import Case
 from maeit.errors import InputError
+from maeit.files import BATCH_JOURNAL
 from maeit.video import Video
 
-BATCH_JOURNAL = ".maeit-batch.jsonl"
 _SAME_LENGTH_S = 1.0  # a header's duration is this inexact
 
 

@@ -9,11 +9,13 @@ import numpy as np
 
 from maeit.arrays import Array, Image
 from maeit.geometry import homography, rectangle, scaling, sides, similarity, warp
+from maeit.gui.difference import relit
 from maeit.scene.album import MOST_SCREEN_PX, Snapshot
 from maeit.scene.layout import STRIDE
 from maeit.scene.sighting import Sighting
 
 _LEAST_SCREEN_PX = 400
+_TOUCH_S = 0.08  # a picture taken this long after the time asked for may show what the touch did
 _GRID = 8  # pixels to a cell of the maps that choose between pictures
 _FAR_FROM_HAND = 0.14  # of the screen's mean side: a mask's errors and a hand's shadow end here
 _NEAR_HAND = 0.016
@@ -47,20 +49,24 @@ class Cleaner:
         Pictures from before `after_s`, when the last touch ended, or after `until_s` only fill what is still hidden,
         and only if they show the same page.
         """
-        count = max(bisect_left(self._snapshots, until_s, key=lambda snapshot: snapshot.since_s), 1)
+        count = bisect_left(self._snapshots, until_s + _TOUCH_S, key=lambda snapshot: snapshot.time_s)
+        count -= count > 1 and self._snapshots[count - 1].since_s >= until_s
+        if count < len(self._snapshots):  # a state that began in time may have been pictured only later
+            began_s, known_s = self._snapshots[count].since_s, self._snapshots[count - 1].time_s
+            count += count == 0 or known_s < began_s < until_s - _TOUCH_S
         latest = self._layer(count - 1)
         cells, room, best = latest.cells.copy(), latest.room.copy(), latest.room.copy()
         sources, gains = np.full(room.shape, count - 1), {count - 1: np.ones(3)}
         earlier, later = range(count - 1)[: -_EARLIER - 1 : -1], range(count, len(self._snapshots))[:_LATER]
         for index in (*earlier, *later):
             old = index >= count or self._snapshots[index].time_s < after_s
-            if best.min() > (0.1 if old else 0.9):
+            if best.min() > (0.06 if old else 0.9):
                 break
             layer = self._layer(index)
             if (agreement := _agreement(layer, cells, room)) is None:
                 continue
             gain, trusted = agreement
-            worth = layer.room * trusted * (0.3 if old else 0.9)
+            worth = layer.room * trusted * (0.08 if old else 0.9)
             take = worth > best
             cells[take], room[take], best[take], sources[take] = (
                 layer.cells[take] * gain,
@@ -122,13 +128,15 @@ class Cleaner:
 
 def _agreement(layer: _Layer, cells: Array, room: Array) -> tuple[Array, Array] | None:
     """If the layer shows the same page as `cells`: what evens out the exposure, and the cells far from any change."""
-    both = (layer.room > 0.15) & (room > 0.15)
+    both = (layer.room > 0.08) & (room > 0.08)
     if both.mean() < 0.08:
         return None
     gain = np.median((cells[both] + 8) / (layer.cells[both] + 8), 0)
     kernel = np.ones((3, 3), np.uint8)
     edges = [cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, kernel).max(2) for picture in (cells, layer.cells)]
-    differs = np.abs(layer.cells * gain - cells).max(2) - 0.25 * np.minimum(*edges) > _DIFFERS_LEVELS
+    differs = (
+        np.abs(relit(layer.cells * gain, cells, both) - cells).max(2) - 0.25 * np.minimum(*edges) > _DIFFERS_LEVELS
+    )
     content = np.count_nonzero(both & (np.maximum(*edges) > _DIFFERS_LEVELS))
     changed = differs & both
     if changed.sum() > min(_SAME_PAGE * both.sum(), _SAME_CONTENT * content + 4) or np.abs(np.log(gain)).max() > 0.25:

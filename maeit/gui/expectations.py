@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from maeit import boxes
 from maeit.arrays import Array
 from maeit.case import Expectation, GestureStep
 from maeit.gui.graph import front, shows, title
 from maeit.gui.page import Page
-from maeit.gui.wording import WELL_READ, is_stable
+from maeit.gui.wording import WELL_READ, bare, is_stable
 
 _MOST_TEXTS, _MOST_LETTERS = 3, 48
 _FOLD = 0.62  # of the height: what lies lower on a page that scrolls may be out of sight on a smaller device
@@ -30,9 +32,11 @@ def expectation(
     if step.typing is not None:
         return Expectation(screen=node)
     texts = []
-    if moved_on or step.direction is None:
+    if step.direction is None:
         heading = title(after)
-        new = [i for i in front(after) if _lasting(after, i) and _appeared(before, after, i, moved_on)]
+        new = [
+            i for i in front(after) if _lasting(after, i, moved_on) and _appeared(before, after, i, changed, moved_on)
+        ]
         ranked = sorted(new, key=lambda i: (after.text(i) != heading, after.elements[i].box[1]))
         texts = [
             text for i in ranked if (text := after.text(i) or "") == heading or not any(shows(p, text) for p in earlier)
@@ -44,17 +48,28 @@ def expectation(
     )
 
 
-def _lasting(page: Page, index: int) -> bool:
+def _lasting(page: Page, index: int, moved_on: bool) -> bool:
     """Whether it is a stable text, well read and whole, that a smaller display would show too."""
     element, text = page.elements[index], page.text(index) or ""
     box = element.label_box or element.box
-    if not is_stable(text) or (element.confidence or 0) < WELL_READ or element.kind == "input":
+    if (
+        not is_stable(text)
+        or (element.confidence or 0) < WELL_READ
+        or element.kind == "input"
+        or "\n" in (element.text or "")
+    ):
         return False
     whole = page.share_seen(boxes.padded(page.extent * box, page.line_px / 2)) == 1 and 0.01 < box[0] < box[2] < 0.99
-    high = box[3] < _FOLD or any(other.role == "dialog" for other in page.elements)
+    high = box[3] < _FOLD or page.modal is not None or not (moved_on or page.elements[index].parent is not None)
     return whole and high and len(text) <= _MOST_LETTERS and not text.endswith(("..", "…"))
 
 
-def _appeared(before: Page, after: Page, index: int, moved_on: bool) -> bool:
-    was_in_sight = moved_on or before.share_seen(before.extent * after.elements[index].box) > 0.9
-    return was_in_sight and not shows(before, after.text(index) or "")
+def _appeared(before: Page, after: Page, index: int, changed: Array, moved_on: bool) -> bool:
+    """A text that was only not read before has not appeared."""
+    box, words = np.array(after.elements[index].box), bare(after.text(index) or "")
+    redrawn = boxes.crop(changed, box * np.tile(changed.shape[::-1], 2)).mean() > 0.05
+    hidden = moved_on and before.share_seen(before.extent * box) < 0.5
+    known = shows(before, after.text(index) or "") or (
+        not moved_on and any(words in bare(text) for text in before.texts)
+    )
+    return bool(redrawn or hidden) and not known

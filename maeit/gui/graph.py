@@ -1,5 +1,7 @@
 """Which recordings show the same screen, and what to call it."""
 
+import re
+
 import numpy as np
 
 from maeit import boxes
@@ -7,6 +9,7 @@ from maeit.gui.difference import STATUS_BAR, difference
 from maeit.gui.page import Page
 from maeit.gui.wording import SAME_WORDS, is_stable, likeness, pattern
 
+_CLOCK = re.compile(r"\d[:.]\d\d|\d%")
 _SHARED = 0.65  # of their texts
 _TITLE_BAND = 0.22  # of the height
 _NAME_LETTERS = 28
@@ -14,9 +17,10 @@ _NAME_LETTERS = 28
 
 def front(page: Page) -> list[int]:
     """The leaves that make the screen what it is: a dialog's if there is one, and never the clock's or a keyboard's."""
-    dialogs = [i for i, element in enumerate(page.elements) if element.role == "dialog"]
-    leaves = page.below(dialogs[0]) if dialogs else page.leaves
-    return [i for i in leaves if boxes.centre(page.elements[i].box)[1] > STATUS_BAR and page.name(i) != "key"]
+    leaves = [i for i in page.leaves if page.in_front(page.boxes_px[i])]
+    top = {i for i in page.leaves if boxes.centre(page.elements[i].box)[1] < STATUS_BAR}
+    status = top if any(_CLOCK.search(page.text(i) or "") for i in top) else set()  # a web app or a kiosk has none
+    return [i for i in leaves if i not in status and page.name(i) != "key"]
 
 
 def title(page: Page) -> str | None:
@@ -34,16 +38,16 @@ def shows(page: Page, text: str) -> bool:
 
 
 def same_screen(a: Page, b: Page, scrolled: bool = False) -> bool:
-    """For two pictures of one display. `scrolled` says that only a swipe or a pinch lies between them."""
+    """For two pictures of one display. `scrolled` says that only a scroll or a pinch lies between them."""
     if abs(np.log(a.extent[0] / a.extent[1] * b.extent[1] / b.extent[0])) > 0.2:
         return False
+    if scrolled and (a.modal is None) == (b.modal is None):
+        return True
     titles = title(a), title(b)
     for page, other, name in ((a, b, titles[0]), (b, a, titles[1])):
         at = next((i for i in page.leaves if page.text(i) == name), None)
         if name and at is not None and not shows(other, name) and _in_sight(page, at, other):
             return False
-    if scrolled and titles[0] and titles[1]:
-        return True
     found = []
     for page, other in ((a, b), (b, a)):
         patterns = {pattern(text) for text in other.texts}

@@ -1,7 +1,7 @@
 """Joins the gestures of a recording to its screens: targets, expectations, typing, and the graph."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -39,12 +39,14 @@ class Joiner:
     _runs: int = 0
     _secrets: list[str] = field(default_factory=list)
 
-    def join(self, sighting: Sighting, steps: Sequence[GestureStep]) -> list[GestureStep | SecretStep]:
-        """The steps of one sighting, in order of time."""
+    def join(
+        self, sighting: Sighting, steps: Sequence[GestureStep], exact: bool = False
+    ) -> list[GestureStep | SecretStep]:
+        """The steps of one sighting, in order of time. `exact` says that a person placed their points."""
         if not steps or not sighting.snapshots:
             return [*steps]
         plane = Plane(sighting)
-        contacts, pages = [_contact(plane, step) for step in steps], []
+        contacts, pages = [replace(_contact(plane, step), exact=exact) for step in steps], []
         joined: list[GestureStep | SecretStep] = []
         for n, page in enumerate(_pages(sighting, steps)):
             pages.append(page)
@@ -76,7 +78,7 @@ class Joiner:
         n, before = 0, self._store(pages[0], None, False)
         while n < len(steps):
             step, stop = steps[n], secrets[n].stop if n in secrets else n + 1
-            after = self._store(pages[stop], (before.node, pages[n]), step.direction is not None)
+            after = self._store(pages[stop], (before.node, pages[n]), step.direction not in (None, "left", "right"))
             if n in secrets:
                 span: dict[str, Any] = {
                     "start_s": step.start_s,

@@ -30,6 +30,10 @@ def face(text: str | None) -> str | None:
 
 def keyboard_box(page: Page) -> Array | None:
     """In shares of the display. Many lone characters are a keyboard too, whatever the element network says."""
+    if sum(bool(re.fullmatch(r"[12]\d", text)) for text in page.texts) >= _LEAST_KEYS and "q" not in map(
+        str.lower, page.texts
+    ):
+        return None  # a calendar
     found: list[Any] = [element.box for element in page.elements if element.role == "keyboard"]
     found += (
         caps if len(caps := [element.box for element in page.elements if element.role == "key"]) >= _LEAST_KEYS else []

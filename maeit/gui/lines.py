@@ -57,7 +57,7 @@ def read_lines(image: Image, quads: list[Array], parts: list[Part], read: Reader
         if legible or any(part.score > _SUREST_PART for part in own):
             type_px = np.median([boxes.size(part.box)[1] for part in own]) if own else sides(piece)[1]
             text = _tidied(reading.text) if legible else ""
-            lines.append(Line(box, text, reading.confidence, float(type_px), _ink(image, box)))
+            lines.append(Line(box, text, least_certainty(reading), float(type_px), _ink(image, box)))
     return lines
 
 
@@ -72,6 +72,13 @@ def _unmistakable(reading: Reading) -> bool:
     if sum(map(str.isalnum, reading.text)) > 1:
         return reading.confidence > _CLEAR
     return reading.text in _NO_ICON and reading.confidence > _CERTAIN
+
+
+def least_certainty(reading: Reading) -> float:
+    return min(
+        (float(c) for c, letter in zip(reading.certainties, reading.text, strict=True) if letter.isalnum()),
+        default=reading.confidence,
+    )
 
 
 def _tidied(text: str) -> str:

@@ -7,7 +7,7 @@ from maeit import boxes
 from maeit.arrays import Array, Image
 from maeit.geometry import size_of
 
-_SIDE = 20
+_SIDE, _THUMBNAIL_PX = 20, 24
 _FITS = 0.75  # a correlation of edges that chance does not reach
 _SCALES = np.geomspace(0.74, 1.2, 13)  # a tablet draws text larger, but not always its signs
 _FLAT_LEVELS = 14  # a patch with less contrast than this shows nothing
@@ -56,13 +56,32 @@ def find_patch(
     for guess in scale * _SCALES:
         field = _edges(_resized(band, shrink / guess))
         if all(np.greater(field.shape, patch.shape)):
-            fits = cv2.matchTemplate(field, patch, cv2.TM_CCOEFF_NORMED)
-            _, fit, _, corner = cv2.minMaxLoc(fits)
-            cv2.rectangle(fits, np.subtract(corner, size_of(patch)), np.add(corner, size_of(patch)), 0, -1)
-            found = np.append(corner, np.add(corner, size_of(patch))) * guess / shrink + [0, top, 0, top]
-            fits_by_scale.append((fit, fits.max(), found))
+            fit, rival, found = _best_fit(field, patch, guess / shrink)
+            fits_by_scale.append((fit, rival, found + np.array([0, top, 0, top])))
     fit, rival, found = max(fits_by_scale, key=lambda one: one[0], default=(0.0, 0.0, ink))
     return (ink, found, fit) if fit > max(_FITS, rival + 0.1) else None
+
+
+def find_picture(
+    recorded: Image, box: Array, present: Image, scales: tuple[float, float]
+) -> tuple[Array, float] | None:
+    """Where a photo or a thumbnail lies in another picture, and the fit. A second copy means no answer."""
+    core = boxes.padded(box, -0.08 * boxes.size(box))
+    shrink, tried = _THUMBNAIL_PX / max(np.sqrt(boxes.area(core)), _THUMBNAIL_PX), []
+    patch = _resized(boxes.crop(recorded, core), shrink)
+    for scale in np.geomspace(0.9 * min(scales), 1.1 * max(scales), 7) * (not is_blank(recorded, core)):
+        if scale and all(np.greater((field := _resized(present, shrink / scale)).shape[:2], patch.shape[:2])):
+            tried.append(_best_fit(field, patch, scale / shrink))
+    fit, rival, found = max(tried, key=lambda one: one[0], default=(0.0, 0.0, box))
+    return (found, fit) if fit > max(_FITS, rival + 0.1) else None
+
+
+def _best_fit(field: Array, patch: Array, scale: float) -> tuple[float, float, Array]:
+    """The best fit, the best elsewhere, and the former's box when the field is enlarged by `scale`."""
+    fits = cv2.matchTemplate(field, patch, cv2.TM_CCOEFF_NORMED)
+    _, fit, _, corner = cv2.minMaxLoc(fits)
+    cv2.rectangle(fits, np.subtract(corner, size_of(patch)), np.add(corner, size_of(patch)), 0, -1)
+    return fit, fits.max(), np.append(corner, np.add(corner, size_of(patch))) * scale
 
 
 def _resized(image: Image, scale: float) -> Image:

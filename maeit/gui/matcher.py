@@ -7,7 +7,7 @@ import numpy as np
 
 from maeit import boxes
 from maeit.arrays import Array
-from maeit.gui.look import find_patch, is_blank
+from maeit.gui.look import find_patch, find_picture, is_blank
 from maeit.gui.page import Page
 from maeit.gui.pairing import SAME, Pairing
 from maeit.gui.pieces import Side
@@ -15,6 +15,7 @@ from maeit.gui.verdict import AKIN, CLEAR_LEAD, IN_PLACE, Match, judge, named
 from maeit.gui.wording import is_stable, likeness
 
 _SAME_LOOK = "same look"
+_SPOT_LINES = 0.6  # a touch on nothing is sought as a patch of this radius
 
 
 class Matcher:
@@ -34,6 +35,29 @@ class Matcher:
         if match.box is None or present.in_front(match.box):
             return match
         return Match(None, match.score, "not here: a dialog lies over it", match.box)
+
+    def locate_spot(self, point: Array) -> Match:
+        """For a touch on no element: an empty cell, or somewhere on a map."""
+        recorded, present = self.pages
+        spot = boxes.padded(np.tile(point, 2), _SPOT_LINES * recorded.line_px)
+        match = self._locate_patch(self.pairing, spot) if self.pairing else Match(None, 0.0, "not here")
+        there = carry(spot, np.append([0, 0], recorded.extent[:2]), np.append([0, 0], present.extent[:2]))
+        if match.box is None and _in_the_open(recorded, spot) and _in_the_open(present, there):
+            return Match(there, 0.3, "same place, with no control near it")
+        return match
+
+    def carried(self, point: Array) -> Array | None:
+        """Where the sure matches nearest to a point put it, on the display or beyond; None if they do not agree."""
+        pairing = self.pairing
+        if pairing is None or len(pairing.anchors) < 2:
+            return None
+        ours, theirs = (
+            boxes.centre(side.boxes[n]) for side, n in zip((pairing.a, pairing.b), pairing.anchors.T, strict=True)
+        )
+        nearest = np.argsort(np.linalg.norm(ours - point, axis=1))[:5]
+        places = theirs[nearest] + (point - ours[nearest]) * pairing.scale
+        there = np.median(places, 0)
+        return there if np.median(np.linalg.norm(places - there, axis=1)) < 1.5 * pairing.b.page.line_px else None
 
     def _locate(self, box: Array) -> Match:
         if self.pairing is None:
@@ -67,7 +91,11 @@ class Matcher:
     def _locate_piece(self, pairing: Pairing, i: int) -> Match:
         """A small sign may be on the present page without being among its elements."""
         match, ours, theirs = judge(pairing, i), pairing.a, pairing.b
-        if match.box is None and not match.ambiguous and len(ours.pieces[i].text or "") < 2:
+        if match.box is None and ours.names[i] == "image":
+            scales = pairing.scale, theirs.page.extent[0] / ours.page.extent[0]
+            if found := find_picture(ours.page.image, ours.boxes[i], theirs.page.image, scales):
+                return Match(found[0], round(found[1] * 0.8, 2), _SAME_LOOK)
+        elif match.box is None and not match.ambiguous and len(ours.pieces[i].text or "") < 2:
             patch = self._locate_patch(pairing, ours.pieces[i].box)
             if (
                 patch.box is not None
@@ -79,7 +107,7 @@ class Matcher:
 
     def _locate_group(self, pairing: Pairing, members: Array) -> Match:
         """A row or a card is where most of its wording is."""
-        matches = [judge(pairing, int(i)) for i in members]
+        matches = [self._locate_piece(pairing, int(i)) for i in members]
         texts = [pairing.a.pieces[i].text or "" for i in members]
         weights = np.array([1 + min(sum(map(str.isalpha, text)), 8) for text in texts], float)
         weights[next((i for i, text in enumerate(texts) if is_stable(text)), weights.argmax())] *= 3
@@ -119,7 +147,12 @@ class Matcher:
             )
         if places.max() < IN_PLACE:
             return Match(None, 0.0, "not here: no element lies in the box, and its surroundings have moved", there)
-        taken = boxes.holds(self._present.boxes, boxes.centre(there)) & (self._present.worded | blank)
+        theirs = self._present
+        faces = [i for i, p in enumerate(theirs.pieces) if not (p.whole and present.elements[p.index].kind == "button")]
+        taken = (
+            boxes.holds(theirs.boxes, boxes.centre(there))
+            & (theirs.worded | (blank & np.isin(theirs.names, ("button", "input"))))
+        )[faces]
         if taken.any() or (not blank and is_blank(present.image, there)):
             return Match(None, 0.0, "not here: something else lies in its place", there)
         return Match(there, round(float(places.max() * pairing.kinship) / 2, 2), "same place on the same screen")
@@ -138,6 +171,11 @@ def locate_text(text: str, page: Page) -> Match:
         if other > score - CLEAR_LEAD and pieces[i].index != best.index:
             return Match(None, score, f"ambiguous: {named(page, best)} is there twice", pieces[i].box)
     return Match(best.box, score, "same text")
+
+
+def _in_the_open(page: Page, box: Array) -> bool:
+    controls = [i for i, e in enumerate(page.elements) if e.kind in ("button", "input", "toggle") or e.role == "row"]
+    return bool((boxes.gap(page.boxes_px[controls], box).max(1) > page.line_px).all())
 
 
 def _words_in(box: Array, side: Side) -> str | None:

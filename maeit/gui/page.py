@@ -12,6 +12,7 @@ from maeit import boxes
 from maeit.arrays import Array, Image
 from maeit.case import CONTAINERS, Case, Element, Screen
 from maeit.geometry import size_of
+from maeit.gui.dialogs import dims_the_rest
 from maeit.gui.difference import difference
 from maeit.gui.wording import flowing
 
@@ -119,18 +120,12 @@ class Page:
     @cached_property
     def modal(self) -> Array | None:
         """The box, in pixels, of a dialog that dims all round it."""
-        for i, box in enumerate(self.boxes_px):
-            if self.elements[i].role == "dialog":
-                grey = self.image.max(2)
-                inside = np.quantile(boxes.crop(grey, box)[::2, ::2], 0.99)
-                boxes.crop(grey, boxes.padded(box, 3 * self.line_px))[:] = 0
-                if np.quantile(grey[len(grey) // 15 : -len(grey) // 12 : 2, ::2], 0.99) < 0.8 * inside:
-                    return np.asarray(box)
-        return None
+        dialogs = (box for box, element in zip(self.boxes_px, self.elements, strict=True) if element.role == "dialog")
+        return next((box for box in dialogs if dims_the_rest(self.image, box, 2 * self.line_px)), None)
 
     def in_front(self, box_px: Array) -> bool:
         """Whether the box can be touched, as far as a dialog goes."""
-        return self.modal is None or bool(boxes.holds(boxes.padded(self.modal, self.line_px), boxes.centre(box_px)))
+        return self.modal is None or bool(boxes.holds(boxes.padded(self.modal, self.line_px / 2), boxes.centre(box_px)))
 
     def children(self, index: int | None) -> list[int]:
         return [i for i, element in enumerate(self.elements) if element.parent == index]

@@ -99,12 +99,18 @@ def _resemblance(a: Side, b: Side) -> Array:
         for j in np.flatnonzero(b.worded):
             ours, theirs = a.pieces[i], b.pieces[j]
             words = likeness(a.cut_texts[i], b.cut_texts[j])
+            if words < 1 and a.certain[i] and b.certain[j] and not (a.cut[i] or b.cut[j]):
+                words = min(words, 0.7)  # it is no slip of reading
+            if a.half_hidden[i] and len(bare(ours.text or "")) > 3 and bare(ours.text or "") in bare(theirs.text or ""):
+                words = max(words, SAME)
             if words >= SAME:
-                found[i, j] = words - 0.03 * (ours.whole != theirs.whole) + 0.03 * look[i, j]
+                found[i, j] = max(words - 0.03 * (ours.whole != theirs.whole) + 0.03 * look[i, j], SAME)
             elif (a.patterns[i] and a.patterns[i] == b.patterns[j]) or is_reworded(ours.text or "", theirs.text or ""):
                 found[i, j] = _VALUE_CHANGED
             elif (a.unsure[i] or b.unsure[j]) and words >= 0.5 and look[i, j] > 0.8 and a.patterns[i] and b.patterns[j]:
                 found[i, j] = 0.7  # misread, on one side at least
+            elif (a.unsure[i] or b.unsure[j]) and words >= 0.4 and a.patterns[i] and b.patterns[j]:
+                found[i, j] = PLAUSIBLE
             else:
                 found[i, j] = 0
     return np.where(same_kind, found.clip(0.55), found)  # their state and their content change with use

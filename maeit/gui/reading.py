@@ -10,8 +10,9 @@ import numpy as np
 from maeit import boxes
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import bounds, size_of
-from maeit.gui.difference import STATUS_BAR, difference
-from maeit.gui.lines import Reader, read_lines
+from maeit.gui.dialogs import with_true_dialog
+from maeit.gui.difference import difference
+from maeit.gui.lines import Reader, least_certainty, read_lines
 from maeit.gui.page import Page
 from maeit.gui.parts import SCREEN_PX, Part, find_parts
 from maeit.gui.tree import build_tree
@@ -27,7 +28,6 @@ _LEAST_LINE_PX = 14  # a screen whose lines are lower than this in the element n
 _MOST_ZOOM = 2.0
 _PAGE_PX = (400, 1300)  # the side of a square with the area of a page
 _GUESS = 0.65  # a reading with less confidence is no better than none
-_PHONE_ASPECT = 1.6  # a display that is taller has a status bar
 _LEAST_SEEN = 0.6
 _LINES_REMEMBERED = 600
 
@@ -64,7 +64,7 @@ class _Survey:
             and seen.shape == self.seen.shape
             and (seen & ~self.seen).mean() > 0.003
         )
-        return image.shape == self.image.shape and not more and not difference(image, self.image, seen).any()
+        return image.shape == self.image.shape and not more and not difference(image, self.image, seen, top=0).any()
 
 
 def read_page(image: Image, seen: Array | None = None) -> Page:
@@ -142,9 +142,9 @@ def with_closer_look(page: Page, index: int) -> Page:
         return page
     crop = boxes.crop(page.image, page.extent * (element.label_box or element.box))
     reading = read_crop(crop, upright=True)
-    if reading.confidence <= max(element.confidence or 0, _GUESS):
+    if reading.confidence < _GUESS or least_certainty(reading) <= (element.confidence or 0):
         return page
-    return page.with_element(index, text=reading.text, confidence=round(reading.confidence, 2))
+    return page.with_element(index, text=reading.text, confidence=round(least_certainty(reading), 2))
 
 
 def _read_line(image: Image, quad: Quad) -> Reading:
@@ -160,12 +160,7 @@ def _survey(image: Image, seen: Array | None) -> _Survey:
         zoom = float(np.clip(_LEAST_LINE_PX / line_px, 1, _MOST_ZOOM))
     if zoom > 1.15:
         quads = find_lines(image, zoom * _TEXT_SCREEN_PX / side_px)
-    parts = find_parts(image, zoom * SCREEN_PX)
+    parts = with_true_dialog(image, find_parts(image, zoom * SCREEN_PX))
     if seen is not None:
         parts = [part for part in parts if boxes.crop(seen, part.box).mean() > _LEAST_SEEN]
-    if (
-        seen is not None and image.shape[0] > _PHONE_ASPECT * image.shape[1]
-    ):  # nothing in a recording turns on the clock
-        quads = [quad for quad in quads if quad[:, 1].mean() > 0.7 * STATUS_BAR * len(image)]
-        parts = [part for part in parts if boxes.centre(part.box)[1] > 0.7 * STATUS_BAR * len(image)]
     return _Survey(image, seen, quads, parts)

@@ -38,7 +38,7 @@ def aimed(step: GestureStep, contact: Contact, pages: list[Page], n: int) -> Ges
     box = np.array(page.elements[choice.index].box)
     update: dict[str, object] = {"target": Target(box=page.elements[choice.index].box)}
     inner = boxes.padded(box, -np.minimum(0.35 * boxes.size(box), 1.5 / contact.size_mm))
-    if step.direction is None or page.name(choice.index) == "slider":
+    if not contact.exact and (step.direction is None or page.name(choice.index) == "slider"):
         shift = point.clip(inner[:2], inner[2:]) - point
         shift[0] *= step.direction is None
         points, end_points = ((np.array(xy) + shift).clip(0, 1).round(4) for xy in (step.points, step.end_points))

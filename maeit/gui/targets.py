@@ -11,6 +11,7 @@ from maeit import boxes
 from maeit.arrays import Array
 from maeit.case import GestureStep, Target
 from maeit.case.fields import middle
+from maeit.gui.look import is_blank
 from maeit.gui.page import SIDES, Page
 
 _ACROSS_MM, _ALONG_MM = 1.4, 2.6  # the error of a contact point, across its finger and along it
@@ -28,6 +29,7 @@ class Contact:
     size_mm: Array  # of the display
     backward: Array  # the direction from the fingertip along its finger
     to_frame: Array  # from shares of the display to the video's pixels
+    exact: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,11 @@ def choose(step: GestureStep, page: Page, contact: Contact, changed: Array) -> C
     point = np.array(middle(step.points))
     shares = page.boxes_px / page.extent
     if step.direction is None:
-        pressable = [i for i, e in enumerate(page.elements) if i in page.leaves or e.role == "row"]
+        pressable = [
+            i for i, e in enumerate(page.elements) if e.role == "row" or (i in page.leaves and _telling(page, i))
+        ]
+        if step.gesture == "double_tap" and changed.mean() > _LOCAL_CHANGE:  # it zoomed whatever lay there
+            pressable = [i for i in pressable if page.elements[i].kind not in ("text", "image")]
         choice = _likeliest(page, pressable, point, contact, changed)
         return choice if choice.index is None else Choice(_meant(page, choice.index), choice.belief, choice.rival)
     under = sorted(map(int, np.flatnonzero(boxes.holds(shares, point))), key=lambda i: boxes.area(shares[i]))
@@ -103,14 +109,29 @@ def bare_row(page: Page, point: Array) -> tuple[int, Array] | None:
     return (label, boxes.padded([left, top, end, bottom], (0, 0.6 * page.line_px))) if len(column) > 2 else None
 
 
+def _telling(page: Page, index: int) -> bool:
+    """Whether it could be known again: an empty cell cannot, nor a scrap at the edge of what the hand hid."""
+    element, box = page.elements[index], page.boxes_px[index]
+    if element.kind in ("input", "toggle") or (len(element.text or "") > 1 and page.in_front(box)):
+        return True
+    face = page.extent * (element.label_box or element.box)
+    blank = (
+        element.kind == "button"
+        and element.label_box is None
+        and is_blank(page.image, boxes.padded(box, -0.2 * boxes.size(box)))
+    )
+    return page.in_front(box) and not blank and page.share_seen(boxes.padded(face, 0.2 * page.line_px)) > 0.9
+
+
 def _likeliest(page: Page, candidates: list[int], point: Array, contact: Contact, changed: Array) -> Choice:
     """Weighs how well each element explains the point against a touch on nothing."""
     at_mm = point * contact.size_mm
     error_mm = np.hypot(_ALONG_MM * contact.backward, _ACROSS_MM * contact.backward[::-1]).clip(_ACROSS_MM)
+    error_mm, furthest_mm = (error_mm / 4, _FURTHEST_MM / 3) if contact.exact else (error_mm, _FURTHEST_MM)
     odds: dict[int | None, float] = {None: _NOTHING_PRIOR / contact.size_mm.prod() ** 0.75}
     for i in candidates:
         box = np.array(page.elements[i].box)
-        if np.hypot(*boxes.gap(box, np.tile(point, 2)) * contact.size_mm) > _FURTHEST_MM:
+        if np.hypot(*boxes.gap(box, np.tile(point, 2)) * contact.size_mm) > furthest_mm:
             continue
         half_mm = np.maximum(boxes.size(box) * contact.size_mm, _LEAST_MM) / 2
         off_mm = boxes.centre(box) * contact.size_mm - at_mm

@@ -80,7 +80,9 @@ def _absorb(nodes: list[Node]) -> list[Node]:
         if control.kind == "input" and control.role is None:
             own = [n for n in own if n.kind == "text" or boxes.centre(n.box)[0] < boxes.centre(control.box)[0]]
             control.role = "masked" if any(node.role == "masked" for node in own) else None
-        if len(words) > 3 or (control.kind == "toggle" and any(len(word.text or "") > 3 for word in words)):
+        faces = words or own
+        several = len(faces) > 1 and control.kind == "button" and control.role is None and _apart(faces)
+        if several or len(words) > 3 or (control.kind == "toggle" and any(len(word.text or "") > 3 for word in words)):
             gone.add(control)
             continue
         control.text = "\n".join(str(word.text) for word in words) or None
@@ -88,6 +90,11 @@ def _absorb(nodes: list[Node]) -> list[Node]:
         control.label_box = boxes.around([node.box for node in words or own]) if own else None
         gone.update(own)
     return [node for node in nodes if node not in gone]
+
+
+def _apart(labels: list[Node]) -> bool:
+    """Labels side by side are neighbouring buttons."""
+    return bool(boxes.gap(labels[0].box, labels[1].box)[0] > 0.5 * boxes.size(labels[0].box)[1])
 
 
 def _nest(root: Node, nodes: list[Node]) -> None:

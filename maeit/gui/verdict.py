@@ -47,7 +47,7 @@ def judge(pairing: Pairing, i: int) -> Match:
     best, score = b.pieces[j], round(float(min(pairing.total[i, j] / _BEST_TOTAL, 1)), 2)
     if totals[j] == pairing.total[i, j] and not _convincing(pairing, i, j):
         return Match(None, score, f"not here: the nearest is {named(b.page, best)}", best.box)
-    others = np.where(b.overlapping[j], 0, totals)
+    others = np.where(b.overlapping[j] | (boxes.within(b.boxes, best.box) > 0.8), 0, totals)
     rival = b.pieces[int(others.argmax())]
     if others.max() > totals[j] - CLEAR_LEAD:
         return Match(None, score, f"ambiguous: {named(b.page, best)} or {named(b.page, rival)}", rival.box)
@@ -71,6 +71,12 @@ def _convincing(pairing: Pairing, i: int, j: int) -> bool:
     if resemblance >= SAME:
         wordy = sum(map(str.isalpha, a.pieces[i].text or "")) > 1
         return bool(wordy or company > 0 or place > (_NEAR_PLACE if akin else IN_PLACE) or (akin and resemblance > 0.9))
+    if (
+        not a.worded[i]
+        and company <= 0
+        and any(a.page.name(k) in ("list", "grid") for k in a.page.ancestors(a.pieces[i].index))
+    ):
+        return False  # a list may have scrolled, or be sorted otherwise
     return bool(akin and ((company > 0 and place > _NEAR_PLACE) or (company == 0 and place > IN_PLACE)))
 
 

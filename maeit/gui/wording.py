@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-SAME_WORDS = 0.8
-WELL_READ = 0.93
-"""A text with less confidence than this often has a wrong letter."""
+SAME_WORDS, BLURRED_ALIKE = 0.8, 0.92
+WELL_READ, CERTAIN = 0.9, 0.995
+"""A text with less confidence than the first often has a wrong letter, and one with the second hardly ever."""
 _LOOK_ALIKES = str.maketrans("l|", "ii")
+_BLURRED = str.maketrans("ftjyceaqh", "iiivooogb")
 _CUT_SHORT = re.compile(r"(\.\.+|…)\s*$")
 _VALUE = re.compile(r"\d+|\b[a-z]\b")
 _TURNS_MEANING = re.compile(
@@ -47,9 +48,17 @@ def likeness(a: str, b: str) -> float:
         return 0.85 * long.startswith(short[:-1])
     edits = Levenshtein.distance(short, long)
     numbers_differ = re.findall(r"\d+", a) != re.findall(r"\d+", b) and all(re.search(r"\d", text) for text in (a, b))
+    if len(short) >= 4 and edits <= _slips(short, long) and not numbers_differ:
+        return BLURRED_ALIKE
     if len(short) >= 5 and edits <= 1 + len(long) // 12 and not numbers_differ and pattern(a) != pattern(b):
         return 0.85
     return min(1 - edits / len(long), 0.7)
+
+
+def _slips(a: str, b: str) -> int:
+    """Enough edits for texts that differ only in letters that look alike when blurred; otherwise none."""
+    blurred = [re.sub("rn", "m", text).translate(_BLURRED) for text in (a, b)]
+    return 2 + len(b) // 10 if blurred[0] == blurred[1] else 0
 
 
 def is_reworded(a: str, b: str) -> bool:

@@ -7,7 +7,6 @@ from pathlib import Path
 from maeit.case import Case
 from maeit.errors import InputError, RigError
 from maeit.replay.driver import Driver
-from maeit.replay.preflight import device_of
 
 
 def driver_for(spec: str) -> Driver:
@@ -62,7 +61,7 @@ class Rehearsals:
         with ExitStack() as stack:
             drivers: dict[str | None, Driver] = {}
             films = {}
-            for name in dict.fromkeys(device_of(case, step) for step in case.steps):
+            for name in dict.fromkeys(case.device_named(step.device) for step in case.steps):
                 film = self._next_film(len(drivers))
                 drivers[name] = stack.enter_context(rehearsal(case, from_step, film, name))
                 films[drivers[name]] = film, drivers[name].now_s()

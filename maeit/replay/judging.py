@@ -5,18 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 
+from maeit import boxes
 from maeit.case import TextCheck
 from maeit.case.wording import quoted
 from maeit.geometry import bounds, rectangle, size_of
 from maeit.gui.graph import front, shows, title
+from maeit.gui.matcher import Matcher
 from maeit.gui.page import Page
-from maeit.gui.wording import SAME_WORDS, WELL_READ, is_stable, likeness
+from maeit.gui.wording import BLURRED_ALIKE, SAME_WORDS, WELL_READ, is_stable, likeness
 from maeit.replay.results import Mismatch
 from maeit.text.checking import Finding, as_checks, check_image, check_lines
 from maeit.text.lines import Line
 
 _TITLE_SHIFT = 0.15  # of the height: the same words further off are a row that leads to the screen, not its title
-_WITH_TITLE, _WITHOUT_TITLE, _MOVED = 0.3, 0.65, 0.15  # the share of its texts that a screen needs
+_WITH_TITLE, _WITHOUT_TITLE = 0.3, 0.65  # the share of its texts that a screen needs
 
 
 def check_screen(node: str, recorded: Sequence[Page], present: Page, moved: bool) -> None:
@@ -26,23 +28,37 @@ def check_screen(node: str, recorded: Sequence[Page], present: Page, moved: bool
         raise Mismatch(f"the screen is not {quoted(node)}" + (f": it shows {quoted(heading)}" if heading else ""))
 
 
-def check_texts(wanted: Sequence[str | TextCheck], page: Page) -> None:
-    """Plain words that the page's own reading has are taken from it. Values, absences and misses get a closer look."""
+def check_texts(wanted: Sequence[str | TextCheck], page: Page, recorded: Page | None = None) -> None:
+    """Plain words that the page's own reading has are taken from it. Values, absences and misses get a closer look.
+
+    A text that was read off the `recorded` page may be a letter off, and need not show if it lies beyond this display.
+    """
+    filmed = {text: i for i in recorded.leaves if is_stable(text := recorded.text(i) or "")} if recorded else {}
     lines = [
         Line(text, rectangle(*page.extent * (element.label_box or element.box)), element.confidence or 0)
         for i, element in enumerate(page.elements)
         if (text := page.text(i))
     ]
     plain = [one for one in wanted if isinstance(one, str) and not any(map(str.isdigit, one))]
-    found = [
-        one
-        for one, finding in zip(plain, check_lines(lines, size_of(page.image), plain), strict=True)
-        if finding.passed
-    ]
-    if rest := [one.model_dump_json() for one in as_checks([one for one in wanted if one not in found])]:
-        for finding in _closer_look(page, tuple(rest)):
-            if not finding.passed:
-                raise Mismatch(finding.reason, None if finding.quad is None else bounds(finding.quad))
+    quick = zip(plain, check_lines(lines, size_of(page.image), plain), strict=True)
+    found = [text for text, finding in quick if finding.passed or (text in filmed and _slipped(text, page.texts))]
+    rest = [one for one in wanted if one not in found]
+    findings = _closer_look(page, tuple(check.model_dump_json() for check in as_checks(rest))) if rest else []
+    for one, finding in zip(rest, findings, strict=True):
+        index = filmed.get(one) if isinstance(one, str) and not finding.passed else None
+        slipped = index is not None and _slipped(finding.wanted.text, [finding.nearest or "?"])
+        if not (finding.passed or slipped or (recorded and index is not None and _beyond(recorded, index, page))):
+            raise Mismatch(finding.reason, None if finding.quad is None else bounds(finding.quad))
+
+
+def _slipped(text: str, seen: Sequence[str]) -> bool:
+    return any(likeness(text, other) >= BLURRED_ALIKE for other in seen)
+
+
+def _beyond(recorded: Page, index: int, present: Page) -> bool:
+    there = Matcher(recorded, present).carried(boxes.centre(recorded.boxes_px[index]))
+    whole = boxes.padded([0, 0, *present.extent[:2]], -present.line_px * np.array([2, 1]))
+    return there is not None and not boxes.holds(whole, there)
 
 
 @lru_cache(maxsize=1)
@@ -63,7 +79,7 @@ def _resembles(recorded: Page, present: Page, moved: bool) -> bool:
     level = (present.text(i) or "" for i in present.leaves if abs(present.elements[i].box[1] - height) < _TITLE_SHIFT)
     titled = heading is not None and any(likeness(heading, text) >= SAME_WORDS for text in level if text)
     if moved:
-        return bool(titled or max(shares) >= _MOVED)
+        return bool(titled or max(shares) > 0 or not theirs)
     return bool(max(shares) >= (_WITH_TITLE if titled or heading not in ours else _WITHOUT_TITLE))
 
 

@@ -28,7 +28,7 @@ from maeit.replay.driver import Driver
 from maeit.replay.eyes import Eyes, differs
 from maeit.replay.judging import check_screen, check_texts
 from maeit.replay.pictures import gives_away, picture
-from maeit.replay.preflight import Options, device_of
+from maeit.replay.preflight import Options
 from maeit.replay.results import CaseResult, Mismatch, Status, StepResult
 from maeit.replay.scrolling import search
 from maeit.replay.strokes import touch_for
@@ -65,7 +65,7 @@ class Player:
         return CaseResult(name, results, stopped=broken)
 
     def _result(self, number: int, step: Step) -> StepResult:
-        eyes = self._eyes[device_of(self._case, step)]
+        eyes = self._eyes[self._case.device_named(step.device)]
         status: Status = "passed"
         self._pictures, started_s, miss = {}, eyes.driver.now_s(), None
         try:
@@ -177,12 +177,12 @@ class Player:
             raise Mismatch("the display did not react")
         if step.expect.screen:
             self._check_screen(step.after, page, step.expect.screen)
-        check_texts(step.expect.texts, page)
+        check_texts(step.expect.texts, page, self._page(step.after) if step.after else None)
 
     def _aspect(self, step: GestureStep) -> float:
         if step.before and self._screens[step.before].picture:
             return float(np.divide(*self._page(step.before).extent[:2]))
-        named = device_of(self._case, step)
+        named = self._case.device_named(step.device)
         return next(
             (device.aspect for device in self._case.devices if device.name == named and device.aspect), _USUAL_ASPECT
         )

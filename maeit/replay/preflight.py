@@ -41,10 +41,6 @@ class Options:
         return self.secrets.get(environment_name("SECRET", name)) or None
 
 
-def device_of(case: Case, step: Step) -> str | None:
-    return step.device or (case.devices[0].name if case.devices else None)
-
-
 def prepare(case: Case, options: Options) -> Case:
     """The case with its variables filled in. InputError says why it must not run on any driver."""
     if not case.steps:
@@ -70,7 +66,7 @@ def check_drivers(case: Case, drivers: Mapping[str | None, Driver], options: Opt
     """InputError names the steps that these drivers, once entered, cannot do."""
     faults = []
     for number, step in list(enumerate(case.steps, 1))[options.from_step - 1 :]:
-        if (name := device_of(case, step)) not in drivers:
+        if (name := case.device_named(step.device)) not in drivers:
             faults.append(
                 f"step {number}: it is on the device {name}. Say what works that, with --device {name}=DRIVER."
             )

@@ -14,7 +14,7 @@ from maeit.errors import InputError
 from maeit.geometry import project, sides
 from maeit.gui.page import Page
 from maeit.review.footage import Footage
-from maeit.review.placing import Placing, case_device, stored_corners
+from maeit.review.placing import Placing, stored_corners
 from maeit.review.records import changed
 
 Recorded: TypeAlias = GestureStep | SecretStep
@@ -111,7 +111,7 @@ class Draft:
         return None
 
     def same_device(self, a: str | None, b: str | None) -> bool:
-        return case_device(self.base, a) == case_device(self.base, b)
+        return self.base.device_named(a) == self.base.device_named(b)
 
     def gap_at(self, time_s: float) -> int:
         """The index of the first step that starts later."""

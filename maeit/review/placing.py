@@ -25,7 +25,7 @@ class Placing:
         Where the camera or the device moved, `look` finds the display in the video.
         """
         stored = stored_corners(case, device)
-        steps = [step for step in case.gesture_steps if case_device(case, step.device) == case_device(case, device)]
+        steps = [step for step in case.gesture_steps if case.device_named(step.device) == case.device_named(device)]
         nearest = min(steps, key=lambda step: abs(step.start_s - time_s), default=None)
         shift = miss(stored, nearest) if nearest else np.zeros(2)
         corners, own = stored + shift, nearest if nearest and nearest.start_s == time_s else None
@@ -48,13 +48,9 @@ class Placing:
         return fix.corners if fix and fix.present > PRESENT else find_display(image)
 
 
-def case_device(case: Case, name: str | None) -> str | None:
-    return name or (case.devices[0].name if case.devices else None)
-
-
 def stored_corners(case: Case, name: str | None) -> Quad:
     """A case that names no device is taken for a screen recording."""
-    device = next((device for device in case.devices if device.name == case_device(case, name)), None)
+    device = next((device for device in case.devices if device.name == case.device_named(name)), None)
     return np.array(device.screen_corners) if device else rectangle(0, 0, *case.source.frame_size)
 
 

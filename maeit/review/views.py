@@ -13,7 +13,7 @@ from maeit.review import motion
 from maeit.review.draft import Draft, Recorded, start_of
 from maeit.review.editor import Editor
 from maeit.review.footage import CLIP_S
-from maeit.review.placing import case_device, has_moved, stored_corners
+from maeit.review.placing import has_moved, stored_corners
 from maeit.review.runs import runs_in
 
 Json: TypeAlias = dict[str, Any]
@@ -48,7 +48,7 @@ def step_detail(editor: Editor, index: int) -> Json:
     detail |= _screens(
         draft, *((step.before, step.after) if isinstance(step, Recorded) else _round(draft, index, step))
     )
-    detail["device"] = case_device(draft.base, step.device)
+    detail["device"] = draft.base.device_named(step.device)
     if isinstance(step, GestureStep):
         times, places = motion.track(step, draft.aspect(step))
         run = {} if step.typing is None else runs_in(draft.steps)[step.typing]
@@ -71,7 +71,7 @@ def doubt_detail(editor: Editor, index: int) -> Json:
     screens = _screens(
         draft, earlier and earlier[1].before, (later and later[1].before) or (earlier and earlier[1].after)
     )
-    return {"doubt": index, "device": case_device(draft.base, None), **screens}
+    return {"doubt": index, "device": draft.base.device_named(None), **screens}
 
 
 def placings(editor: Editor, time_s: float) -> list[Json]:

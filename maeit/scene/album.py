@@ -14,10 +14,12 @@ from maeit.geometry import bounds, grown, scaling, sides, similarity
 from maeit.video import Frame
 
 MOST_SCREEN_PX = 720  # the side of a square with the display's area: enough for the smallest print of a phone
-_DIFFERS_LEVELS = 14
+_DIFFERS_LEVELS = 10
 _EDGE_SLIP = 0.2  # as in `answer`
 _AT_REST_S = 0.06
 _RESTLESS_S = 0.6  # a display that never rests, as with a film playing, is pictured this often
+_LONGEST_WAIT_S = 0.3  # a later frame may show a touch's effect in what the hand had hidden
+_RENEW_S = 0.7  # while a hand moves, all is pictured anew this often: a faint change does not show in the cells
 _LEAST_NEWS = 3  # cells: a check box is about this large
 _ROOM_CELLS = 4  # what is seen closer to a hand than this is seen again if the hand moves off
 _IN_MEMORY_BYTES = 32_000_000
@@ -38,6 +40,7 @@ class _Candidate:
     frame: Frame
     corners: Quad
     since_s: float
+    waits_since_s: float
     cells: Array
     room: Array  # per cell: 0 under a hand, 1 near one, 2 well clear
     news: Array
@@ -52,6 +55,7 @@ class Album:
         weakref.finalize(self, self._store.close)
         self._candidate: _Candidate | None = None
         self._kept: tuple[Array, Array] | None = None  # each cell as the pictures have it, and its room
+        self._handled, self._renewed_s = False, -np.inf
         self._calm_s = -np.inf  # when the display was last at rest, or pictured
 
     def offer(self, frame: Frame, corners: Quad, cells: Array, clear: Array, inside: Array) -> None:
@@ -67,13 +71,21 @@ class Album:
                 self._calm_s = frame.time_s
             if not changed:
                 since_s = held.since_s
-            if (changed or lost >= 2 * _LEAST_NEWS) and (rested or frame.time_s - self._calm_s > _RESTLESS_S):
+            overdue = frame.time_s - held.waits_since_s > _LONGEST_WAIT_S
+            if (changed or overdue or lost >= 2 * _LEAST_NEWS) and (
+                rested or frame.time_s - self._calm_s > _RESTLESS_S
+            ):
                 self._keep()
             elif not changed and (lost or not np.count_nonzero(room > held.room)) and rested:
                 return
+        self._handled |= held is not None and np.count_nonzero((room > 0) != (held.room > 0)) >= _LEAST_NEWS
+        if self._handled and frame.time_s - self._renewed_s > _RENEW_S:
+            self._kept, self._handled, self._renewed_s = None, False, frame.time_s
         kept_cells, kept_room = self._kept or (cells, np.zeros_like(room))
         news = (room > kept_room) | (_differ(cells, kept_cells) & (room > 1))
-        self._candidate = _Candidate(frame, corners, since_s, cells, room, news)
+        waiting = self._candidate if self._candidate and since_s < frame.time_s and self._candidate.news.any() else None
+        waits_since_s = waiting.waits_since_s if waiting else frame.time_s
+        self._candidate = _Candidate(frame, corners, since_s, waits_since_s, cells, room, news)
 
     def close_view(self) -> None:
         """Call before the views change their shape, and at the end."""
@@ -87,7 +99,10 @@ class Album:
 
     def _keep(self) -> None:
         held = self._candidate
-        if held is None or np.count_nonzero(held.news) < _LEAST_NEWS:
+        if held is None:
+            return
+        self._candidate = replace(held, news=np.zeros_like(held.news), waits_since_s=np.inf)
+        if np.count_nonzero(held.news) < _LEAST_NEWS:
             return
         scale = min(1.0, 2 ** (np.ceil(3 * np.log2(MOST_SCREEN_PX / np.sqrt(np.prod(sides(held.corners))))) / 3))
         box = np.round(bounds(grown(held.corners, 0.06)).clip(0) * scale)
@@ -101,7 +116,7 @@ class Album:
         turned_over = np.count_nonzero(_differ(held.cells, cells) & (held.room > 1)) > 0.04 * np.count_nonzero(room)
         room = held.room if turned_over else np.maximum(room, held.room)
         self._kept = np.where((held.room >= room)[..., None], held.cells, cells), room
-        self._calm_s, self._candidate = max(self._calm_s, held.frame.time_s), replace(held, news=np.zeros_like(held.news))
+        self._calm_s = max(self._calm_s, held.frame.time_s)
 
 
 def _differ(cells: Array, others: Array) -> Array:

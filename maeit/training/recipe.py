@@ -66,7 +66,8 @@ class Recipe:
                 folder.mkdir(parents=True, exist_ok=True)
         assets = self._assets()
         if keep_frame_networks:
-            _copy(engine.weights_folder(), made, FRAME_NETWORKS + SCREEN_NETWORKS)
+            for name in FRAME_NETWORKS + SCREEN_NETWORKS:
+                _copy(engine.network_file(name).parent, made, [name])
         else:
             backbone = self.cache / "backbone.pt"
             _once(backbone, lambda: save_weights(Backbone(pretrained=True), backbone))
