@@ -23,6 +23,7 @@ _SAME_PAGE, _SAME_CONTENT = (
     0.08,
     0.3,
 )  # the shares of all cells, and of those with edges, in which two pictures may differ
+_LEAST_CONTENT = 0.02  # of the cells: blank paper is the same on every page
 _DIFFERS_LEVELS = 22
 _EARLIER, _LATER = 14, 4  # pictures tried
 
@@ -63,7 +64,8 @@ class Cleaner:
             if best.min() > (0.06 if old else 0.9):
                 break
             layer = self._layer(index)
-            if (agreement := _agreement(layer, cells, room)) is None:
+            one_state = self._snapshots[index].since_s == self._snapshots[count - 1].since_s
+            if (agreement := _agreement(layer, cells, room, one_state)) is None:
                 continue
             gain, trusted = agreement
             worth = layer.room * trusted * (0.08 if old else 0.9)
@@ -126,7 +128,7 @@ class Cleaner:
         )
 
 
-def _agreement(layer: _Layer, cells: Array, room: Array) -> tuple[Array, Array] | None:
+def _agreement(layer: _Layer, cells: Array, room: Array, one_state: bool) -> tuple[Array, Array] | None:
     """If the layer shows the same page as `cells`: what evens out the exposure, and the cells far from any change."""
     both = (layer.room > 0.08) & (room > 0.08)
     if both.mean() < 0.08:
@@ -139,6 +141,8 @@ def _agreement(layer: _Layer, cells: Array, room: Array) -> tuple[Array, Array] 
     )
     content = np.count_nonzero(both & (np.maximum(*edges) > _DIFFERS_LEVELS))
     changed = differs & both
+    if not one_state and content < _LEAST_CONTENT * both.size:
+        return None
     if changed.sum() > min(_SAME_PAGE * both.sum(), _SAME_CONTENT * content + 4) or np.abs(np.log(gain)).max() > 0.25:
         return None
     return gain, cv2.dilate(np.uint8(changed), kernel, iterations=2) == 0

@@ -10,6 +10,7 @@ from maeit.gui.page import Page
 from maeit.gui.wording import SAME_WORDS, is_stable, likeness, pattern
 
 _CLOCK = re.compile(r"\d[:.]\d\d|\d%")
+_WAY_OUT = re.compile(r"\W*(back|cancel|close|done|edit|skip|返回|取消)", re.IGNORECASE)
 _SHARED = 0.65  # of their texts
 _TITLE_BAND = 0.22  # of the height
 _NAME_LETTERS = 28
@@ -26,6 +27,7 @@ def front(page: Page) -> list[int]:
 def title(page: Page) -> str | None:
     """The largest of the first stable texts."""
     texts = [i for i in front(page) if is_stable(page.text(i) or "") and page.name(i) != "input"]
+    texts = [i for i in texts if not _WAY_OUT.fullmatch(page.text(i) or "")] or texts
     if not texts:
         return None
     tops, heights = page.boxes_px[texts, 1], np.array([page.type_px(i) for i in texts])

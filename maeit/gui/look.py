@@ -29,6 +29,15 @@ def look_of(image: Image, box: Array) -> Array:
     return np.array([_unit(shape), _unit(_edges(small))])
 
 
+def colours_of(image: Image, box: Array) -> Array:
+    """A unit vector of a picture's rough layout of colours, whatever the camera's tint."""
+    small = cv2.resize(
+        boxes.crop(image, boxes.padded(box, -0.1 * boxes.size(box))), (5, 5), interpolation=cv2.INTER_AREA
+    )
+    values = np.float32(small).ravel() - small.mean()
+    return values / max(float(np.linalg.norm(values)), 1e-3)
+
+
 def is_blank(image: Image, box: Array) -> bool:
     patch = boxes.crop(image, box).reshape(-1, 3)
     return bool(np.ptp(np.quantile(patch[:: 1 + len(patch) // 4000], [0.01, 0.99], 0), axis=0).max() < _FLAT_LEVELS)

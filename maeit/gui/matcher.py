@@ -153,7 +153,7 @@ class Matcher:
             boxes.holds(theirs.boxes, boxes.centre(there))
             & (theirs.worded | (blank & np.isin(theirs.names, ("button", "input"))))
         )[faces]
-        if taken.any() or (not blank and is_blank(present.image, there)):
+        if not blank if is_blank(present.image, there) else taken.any():
             return Match(None, 0.0, "not here: something else lies in its place", there)
         return Match(there, round(float(places.max() * pairing.kinship) / 2, 2), "same place on the same screen")
 

@@ -162,7 +162,7 @@ class Page:
     def companion(self, index: int) -> str | None:
         """The other text that belongs with a leaf: the first in its row, or its caption."""
         element, box = self.elements[index], self.boxes_px[index]
-        if element.parent is not None and self.elements[element.parent].role == "row":
+        if element.parent is not None and self.name(element.parent) == "row" and self.label(element.parent):
             if (label := self.label(element.parent)) != self.text(index):
                 return label
             return None

@@ -87,6 +87,10 @@ def _resemblance(a: Side, b: Side) -> Array:
     look = np.einsum("aks,bks->abk", a.looks, b.looks).max(-1)
     shapes = [np.log(np.divide(*(boxes.size(side.boxes) + 1).T)) for side in (a, b)]
     look -= 0.3 * (np.abs(shapes[0][:, None] - shapes[1][None]) - 0.4).clip(0)
+    photos = (a.names == "image")[:, None] & (
+        b.names == "image"
+    )  # no theme recolours those, and their frames are alike
+    look = np.where(photos, np.minimum(look, a.colours @ b.colours.T + 0.1), look)
     found = look.clip(0, 0.95)
     heights = [np.log((boxes.size(side.boxes)[:, 1] + 1) / side.page.line_px) for side in (a, b)]
     same_kind = (a.names[:, None] == b.names[None]) & np.isin(a.names, ("toggle", "input", "slider"))[:, None]

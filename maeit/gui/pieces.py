@@ -10,7 +10,7 @@ import numpy as np
 
 from maeit import boxes
 from maeit.arrays import Array
-from maeit.gui.look import look_of
+from maeit.gui.look import colours_of, look_of
 from maeit.gui.page import Page
 from maeit.gui.wording import CERTAIN, WELL_READ, pattern
 
@@ -76,6 +76,10 @@ class Side:
         labels = [page.elements[piece.index].label_box if piece.whole else None for piece in self.pieces]
         faces = [page.extent * label if label else p.box for label, p in zip(labels, self.pieces, strict=True)]
         return np.reshape([look_of(page.image, box) for box in faces], (len(self.pieces), 2, -1))
+
+    @cached_property
+    def colours(self) -> Array:
+        return np.array([colours_of(self.page.image, box) for box in self.boxes])
 
     @cached_property
     def company(self) -> list[str | None]:

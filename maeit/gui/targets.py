@@ -21,6 +21,7 @@ _PRIORS = {"button": 3.0, "key": 3.0, "input": 2.5, "toggle": 3.0, "slider": 1.5
 _PLAIN_PRIOR, _NOTHING_PRIOR = 0.7, 1.2
 _ANSWERED = 2.5  # an element that changed while the rest did not is this much likelier
 _MOVED = 12.0  # the same for a slider or a toggle, which always shows a touch
+_MARGIN = 0.25  # of the width: a list's labels start within this
 _LOCAL_CHANGE = 0.06  # of the display
 
 
@@ -101,7 +102,7 @@ def bare_row(page: Page, point: Array) -> tuple[int, Array] | None:
     at = point * page.extent[:2]
     level = [i for i in page.leaves if boxes.gap(page.boxes_px[i], np.tile(at, 2))[1] < 0.6 * page.line_px]
     label = max((i for i in level if page.boxes_px[i, 2] < at[0]), key=lambda i: page.boxes_px[i, 2], default=None)
-    if label is None or page.name(label) != "text":
+    if label is None or page.name(label) != "text" or page.elements[label].box[0] > _MARGIN:
         return None
     left, top, right, bottom = page.boxes_px[label]
     column = [i for i in page.leaves if page.name(i) == "text" and abs(page.boxes_px[i, 0] - left) < page.line_px / 2]

@@ -47,7 +47,7 @@ def judge(pairing: Pairing, i: int) -> Match:
     best, score = b.pieces[j], round(float(min(pairing.total[i, j] / _BEST_TOTAL, 1)), 2)
     if totals[j] == pairing.total[i, j] and not _convincing(pairing, i, j):
         return Match(None, score, f"not here: the nearest is {named(b.page, best)}", best.box)
-    others = np.where(b.overlapping[j] | (boxes.within(b.boxes, best.box) > 0.8), 0, totals)
+    others = np.where(b.overlapping[j] | (boxes.within(b.boxes, best.box) > np.where(b.worded, 0.8, 0.2)), 0, totals)
     rival = b.pieces[int(others.argmax())]
     if others.max() > totals[j] - CLEAR_LEAD:
         return Match(None, score, f"ambiguous: {named(b.page, best)} or {named(b.page, rival)}", rival.box)

@@ -16,7 +16,7 @@ from maeit.gui.verdict import Match
 from maeit.gui.wording import bare
 from maeit.replay.results import Mismatch
 
-_WELL_INSIDE = (0.15, 0.15, 0.85, 0.85)
+_WELL_INSIDE, _PINCH_REACH = (0.15, 0.15, 0.85, 0.85), (0.45, 0.1)
 _FAR_EDGE = 0.82
 _SAME_SHAPE = 0.08  # of the aspect
 
@@ -125,9 +125,11 @@ def _on_surface(step: GestureStep, point: Array, recorded: Page | None, present:
     if recorded is None:
         return Aim(point, None, "same place")
     matcher = Matcher(recorded, present)
-    there = matcher.carried(point * recorded.extent[:2]) if step.fingers == 2 else None
-    if there is not None and boxes.holds(_WELL_INSIDE, there / present.extent[:2]):
-        return Aim(there / present.extent[:2], None, "same place among its surroundings")
+    if step.fingers == 2:  # kept to a band, since bars and panels take more of a smaller display
+        there = matcher.carried(point * recorded.extent[:2])
+        if there is not None and boxes.holds(_WELL_INSIDE, there / present.extent[:2]):
+            point = there / present.extent[:2]
+        return Aim(point, boxes.padded(np.tile(point, 2), _PINCH_REACH), "same place")
     if target.element is None or target.kind == "image" or boxes.size(target.box or (0, 0, 1, 1))[1] > 0.5:
         return Aim(point, None, "same place")
     for i in sorted(
