@@ -1,5 +1,6 @@
 """Pictures for the device that is made from a case."""
 
+import textwrap
 from collections.abc import Sequence
 
 import cv2
@@ -13,9 +14,11 @@ from maeit.arrays import Array, Image
 from maeit.case import GestureStep
 from maeit.case.fields import middle
 from maeit.geometry import size_of
+from maeit.panel.names import in_words
 
 _PAGE_PX, _PATCH_PX = 900, 96
-_PAPER, _INK = (246, 246, 248), (30, 30, 36)
+_PAPER, _INK, _STEEL = (246, 246, 248), (30, 30, 36), (150, 152, 158)
+_KEY_LINE = 8  # characters
 _BARS = ((25, 103, 210), (0, 121, 107), (123, 31, 162), (191, 54, 12))
 
 
@@ -50,14 +53,17 @@ def stand_in(aspect: float, number: int, step: object, texts: Sequence[str]) -> 
 
 
 def button_panel(labels: Sequence[str]) -> tuple[Image, Array]:
-    """A picture of hardware buttons, and their boxes."""
-    font = PIL.ImageFont.load_default(36)
-    width = max([160, *(font.getlength(label) + 60 for label in labels)])
-    places = np.array([(60 + (width + 50) * (i % 3), 60 + 150 * (i // 3)) for i in range(max(len(labels), 1))])
-    buttons = np.hstack([places, np.add(places, (width, 100))])
-    page = PIL.Image.new("RGB", tuple((buttons[:, 2:].max(0) + 60).astype(int).tolist()), (60, 62, 68))
+    """A picture of hardware buttons, three to a row, and their boxes."""
+    font, labels = PIL.ImageFont.load_default(40), labels or [""]
+    texts = ["\n".join(textwrap.wrap(in_words(label).upper(), _KEY_LINE, break_long_words=False)) for label in labels]
+    ruler = PIL.ImageDraw.Draw(PIL.Image.new("L", (1, 1)))
+    sizes = np.maximum(boxes.size([ruler.textbbox((0, 0), text, font) for text in texts]) + 70, (90, 100))
+    pitch = sizes.max(0) + 40
+    middles = 40 + pitch * (np.array([(i % 3, i // 3) for i in range(len(labels))]) + 0.5)
+    buttons = np.hstack([middles - sizes / 2, middles + sizes / 2])
+    page = PIL.Image.new("RGB", tuple((middles.max(0) + pitch / 2 + 40).astype(int).tolist()), _STEEL)
     draw = PIL.ImageDraw.Draw(page)
-    for label, box in zip(labels, buttons, strict=False):
-        draw.rounded_rectangle(box.tolist(), 16, _PAPER)
-        draw.text(boxes.centre(box).tolist(), label, _INK, font, "mm")
+    for text, box, at in zip(texts, buttons, middles, strict=True):
+        draw.rounded_rectangle(box.tolist(), 24, _PAPER, _INK, 6)
+        draw.text(at.tolist(), text, _INK, font, "mm", align="center", stroke_width=1)
     return np.array(page), buttons

@@ -1,0 +1,1 @@
+"""Hardware buttons in a photo: where they are, and what they say."""
