@@ -26,7 +26,9 @@ def differences(step: Values, recorded_before: Values, before: Values, state: Va
         value = state["values"][name]
         if name not in tolerances:
             found += [f"{name} is {value!r}, not {wanted!r}"] * (value != wanted)
-        elif min(abs(value - wanted), abs(value - before[name] - wanted + recorded_before[name])) > tolerances[name]:
+            continue
+        errors = np.array([value - wanted, (value - before[name]) - (wanted - recorded_before[name])])
+        if np.abs((errors + 180) % 360 - 180 if name == "angle" else errors).min() > tolerances[name]:
             recorded = f"{recorded_before[name]:.2f} to {wanted:.2f}"
             found.append(f"{name} went from {before[name]:.2f} to {value:.2f}, not from {recorded}")
     wanted, travel = np.array(step["state"]["travel"], float), np.array(state["travel"], float)

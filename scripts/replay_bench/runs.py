@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from maeit import boxes
-from maeit.arrays import Array
 from maeit.case import Target, load_case
 from maeit.evaluation import load_labels
 from maeit.evaluation.matching import match_steps
@@ -88,7 +87,7 @@ def _oracle(
             driver.look()
             driver.touch(touch)
         result = StepResult(
-            number, label["gesture"], "passed" if touch else "failed", "" if touch else "no such element"
+            number, label["gesture"], "passed" if touch else "failed", "" if touch else "it is out of reach"
         )
         note(result)
         yield result
@@ -98,13 +97,13 @@ def _true_touch(label: dict[str, Any], phone: Phone) -> Touch | None:
     offer, start = label["offer"], np.mean(label["points"], 0)
     if (here := phone.ask("reveal", offer["move"], offer["label"])) is None:
         return None
-    box: Array | None = None
-    if offer["surface"]:
-        spots = (np.add(start, (0, down)) for down in (0, 0.05, -0.05, 0.1, -0.1, 0.2, -0.2))
-        start = next((spot for spot in spots if phone.ask("free", offer["move"], *spot)), start)
-    else:
-        box = np.array(here["box"])
-        start = box[:2] + (start - offer["box"][:2]) / boxes.size(offer["box"]) * boxes.size(box)
     step = true_step(label, target=Target(box=offer["box"], role=None if offer["knob"] is None else "slider"))
-    aspect = float(np.divide(*MODELS[RECORDED].size))
-    return touch_for(step, tuple(start), tuple(phone.model.size_mm), aspect, box)
+    size_mm, aspect = tuple(phone.model.size_mm), float(np.divide(*MODELS[RECORDED].size))
+    if not offer["surface"]:
+        offset = (start - offer["box"][:2]) / boxes.size(offer["box"])
+        return touch_for(step, tuple(here["box"][:2] + offset * boxes.size(here["box"])), size_mm, aspect, here["box"])
+    for down in (0, 0.05, -0.05, 0.1, -0.1, 0.2, -0.2):  # on another display, a control may lie under a finger
+        touch = touch_for(step, (start[0], start[1] + down), size_mm, aspect)
+        if all(phone.ask("free", offer["move"], *stroke.path[0, 1:]) for stroke in touch.strokes):
+            return touch
+    return None

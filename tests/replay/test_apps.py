@@ -55,6 +55,12 @@ def test_the_judge_wants_the_same_page_and_nearly_the_same_zoom():
     assert judged("tap", state("kitchen"), state("garage")) == ["page is 'garage', not 'kitchen'"]
 
 
+def test_the_judge_takes_a_whole_turn_for_none():
+    start, step = {"angle": 0}, {"gesture": "rotate", "state": state() | {"values": {"angle": 63}}}
+    assert not differences(step, start, start, state() | {"values": {"angle": -296}}, {"angle": 15})
+    assert differences(step, start, start, state() | {"values": {"angle": -63}}, {"angle": 15})
+
+
 def test_the_judge_does_not_count_one_steps_error_again_in_the_next():
     assert not judged("zoom", state(zoom=5), state(zoom=5.5), zoom_before=4.25)
 
