@@ -88,16 +88,12 @@ class Joiner:
                 }
                 joined.append(SecretStep(action="secret", name=self._name(secrets[n]), device=step.device, **span))
             else:
+                step = step.model_copy(update={"target": self._target(step, pages[n])})
                 ends, earlier = (pages[n], pages[stop]), self._nodes.earlier(after.node)
                 expect = expectation(
                     step, *ends, after.node, after.node != before.node, Page.changes_to(*ends), earlier
                 )
-                update = {
-                    "target": self._target(step, pages[n]),
-                    "expect": expect,
-                    "before": before.id,
-                    "after": after.id,
-                }
+                update = {"expect": expect, "before": before.id, "after": after.id}
                 joined.append(step.model_copy(update=update))
             n, before = stop, after
         return joined

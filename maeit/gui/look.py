@@ -76,7 +76,7 @@ def find_picture(
 ) -> tuple[Array, float] | None:
     """Where a photo or a thumbnail lies in another picture, and the fit. A second copy means no answer."""
     core = boxes.padded(box, -0.08 * boxes.size(box))
-    shrink, tried = _THUMBNAIL_PX / max(np.sqrt(boxes.area(core)), _THUMBNAIL_PX), []
+    shrink, tried = _THUMBNAIL_PX / max(float(np.sqrt(boxes.area(core))), _THUMBNAIL_PX), []
     patch = _resized(boxes.crop(recorded, core), shrink)
     for scale in np.geomspace(0.9 * min(scales), 1.1 * max(scales), 7) * (not is_blank(recorded, core)):
         if scale and all(np.greater((field := _resized(present, shrink / scale)).shape[:2], patch.shape[:2])):

@@ -15,6 +15,7 @@ from maeit.gui.verdict import AKIN, CLEAR_LEAD, IN_PLACE, Match, judge, named
 from maeit.gui.wording import is_stable, likeness
 
 _SAME_LOOK = "same look"
+_LEAST_PART = 0.25  # of a text: a box that holds more of it means those words
 _SPOT_LINES = 0.6  # a touch on nothing is sought as a patch of this radius
 
 
@@ -77,7 +78,7 @@ class Matcher:
             match = locate_text(words, self._present.page)
             if match.box is not None:
                 return match
-        around = boxes.within(box, ours.boxes)
+        around = np.maximum(boxes.within(box, ours.boxes), _shares_of_lines(box, ours) / _LEAST_PART / 2)
         if around.max() > 0.5:
             holder = int((around / boxes.area(ours.boxes).clip(1) ** 0.2).argmax())
             match = judge(self.pairing, holder)
@@ -131,7 +132,8 @@ class Matcher:
         for axis in (1, 0, 1):
             middles = np.where(np.arange(2) == axis, steps, middle)
             places = pairing.agreement(box[None], np.hstack([middles - size / 2, middles + size / 2]))[0]
-            middle = np.average(middles, 0, (places / places.max().clip(1e-9)) ** 60 + 1e-12)
+            peak = np.abs(np.arange(len(places)) - places.argmax()) < 20
+            middle = np.average(middles, 0, peak * (places / places.max().clip(1e-9)) ** 60 + 1e-12)
         there = boxes.common(np.concatenate([middle - size / 2, middle + size / 2]), [0, 0, *present.extent[:2]])
         blank = is_blank(self._recorded.page.image, box)
         recorded = self._recorded.page
@@ -178,10 +180,14 @@ def _in_the_open(page: Page, box: Array) -> bool:
     return bool((boxes.gap(page.boxes_px[controls], box).max(1) > page.line_px).all())
 
 
+def _shares_of_lines(box: Array, side: Side) -> Array:
+    return boxes.within(side.boxes, box) * side.worded * side.whole
+
+
 def _words_in(box: Array, side: Side) -> str | None:
     """The part of a line of text that the box holds."""
-    shares = boxes.within(side.boxes, box) * side.worded * side.whole
-    if shares.max() < 0.15:
+    shares = _shares_of_lines(box, side)
+    if shares.max() < _LEAST_PART:
         return None
     piece = side.pieces[int(shares.argmax())]
     text, (left, top, right, bottom) = piece.text or "", piece.box

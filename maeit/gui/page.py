@@ -14,7 +14,7 @@ from maeit.case import CONTAINERS, Case, Element, Screen
 from maeit.geometry import size_of
 from maeit.gui.dialogs import dims_the_rest
 from maeit.gui.difference import difference
-from maeit.gui.wording import flowing
+from maeit.gui.wording import bare, flowing
 
 SIDES = {"left": (0, -1), "right": (0, 1), "above": (1, -1), "below": (1, 1)}  # the axis, and the way along it
 
@@ -56,6 +56,15 @@ class Page:
         """The usual height of a line of text: a ruler that means the same on every device."""
         heights = [self.type_px(i) for i in self.leaves if self.elements[i].text]
         return max(float(np.median(heights)) if len(heights) > 2 else np.sqrt(self.extent[:2].prod()) / 26, 1)
+
+    def count(self, text: str) -> int:
+        """How many elements have these words, as a line of theirs at least."""
+        lines = (
+            {bare(line) for line in [element.text, *element.text.split("\n")]}
+            for element in self.elements
+            if element.text
+        )
+        return sum(bare(text) in own for own in lines)
 
     def type_px(self, index: int) -> float:
         element = self.elements[index]

@@ -59,7 +59,7 @@ class Side:
         self.in_front = np.array([page.in_front(piece.box) for piece in self.pieces], bool)
         self.cut = [text.endswith(("…", "..")) or len(text) > 24 for text in self.cut_texts]
         margins = boxes.padded(self.boxes, (0.5 * page.line_px, 0))
-        self.half_hidden = [page.share_seen(box) < 0.98 or box[0] < -0.4 * page.line_px for box in margins]
+        self.half_hidden = [page.share_seen(box) < 0.98 or box[0] < 0 or box[2] > page.extent[0] for box in margins]
         self.certain = [(page.elements[piece.index].confidence or 0) >= CERTAIN for piece in self.pieces]
         self.unsure = np.array([(page.elements[p.index].confidence or 0) < WELL_READ for p in self.pieces], bool)
         self.whole = np.array([piece.whole for piece in self.pieces], bool)

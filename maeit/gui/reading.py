@@ -64,7 +64,9 @@ class _Survey:
             and seen.shape == self.seen.shape
             and (seen & ~self.seen).mean() > 0.003
         )
-        return image.shape == self.image.shape and not more and not difference(image, self.image, seen, top=0).any()
+        return (
+            image.shape == self.image.shape and not more and not difference(image, self.image, seen, closely=True).any()
+        )
 
 
 def read_page(image: Image, seen: Array | None = None) -> Page:

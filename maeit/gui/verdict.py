@@ -64,7 +64,10 @@ def _convincing(pairing: Pairing, i: int, j: int) -> bool:
     a, resemblance, place, company = pairing.a, pairing.resemblance[i, j], pairing.place[i, j], pairing.company[i, j]
     twins = np.flatnonzero(pairing.twins[i] & ~a.overlapping[i] & a.whole & (a.in_front == a.in_front[i]))
     elsewhere = pairing.total[twins][:, ~pairing.b.overlapping[j]].max(1, initial=0) > 1 + _NEAR_PLACE
-    last_left = a.worded[i] and len(twins) == 1 and elsewhere.all()  # as a title and a button of one name
+    both_there = np.count_nonzero((pairing.resemblance[i] > 0.95) & pairing.b.whole) == 2 and place > _NEAR_PLACE
+    last_left = (
+        a.worded[i] and len(twins) == 1 and (elsewhere.all() or both_there)
+    )  # as a title and a button of one name
     if len(twins) and (company < 0 or (company == 0 and place < IN_PLACE and not last_left)):
         return False  # one of a kind in each row, and this is another row's
     akin = pairing.kinship >= AKIN

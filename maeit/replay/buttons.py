@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from maeit.arrays import Array
 from maeit.case import ButtonStep
 from maeit.panel.button import SURE, Button
+from maeit.panel.drawing import draw_buttons
 from maeit.panel.names import meanings, plain
 from maeit.panel.reading import read_panel
 from maeit.replay.driver import Driver
@@ -16,7 +17,13 @@ _NEAREST = 8  # labels named in a refusal
 
 
 def press_button(step: ButtonStep, driver: Driver) -> None:
-    driver.press_button(where_to_press(step.button, read_panel(driver.look_at_panel())), step.press_s or PRESS_S)
+    buttons = read_panel(photo := driver.look_at_panel())
+    try:
+        place = where_to_press(step.button, buttons)
+    except Mismatch as mismatch:
+        mismatch.picture = draw_buttons(buttons, photo)
+        raise
+    driver.press_button(place, step.press_s or PRESS_S)
 
 
 def where_to_press(name: str, buttons: list[Button]) -> Array:

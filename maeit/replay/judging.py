@@ -9,14 +9,17 @@ from maeit import boxes
 from maeit.case import TextCheck
 from maeit.case.wording import quoted
 from maeit.geometry import bounds, rectangle, size_of
+from maeit.gui.difference import redrawn
 from maeit.gui.graph import front, shows, title
 from maeit.gui.matcher import Matcher
 from maeit.gui.page import Page
-from maeit.gui.wording import BLURRED_ALIKE, SAME_WORDS, WELL_READ, is_stable, likeness
+from maeit.gui.wording import BLURRED_ALIKE, CERTAIN, SAME_WORDS, WELL_READ, is_stable, likeness
+from maeit.replay.eyes import differs
 from maeit.replay.results import Mismatch
 from maeit.text.checking import Finding, as_checks, check_image, check_lines
 from maeit.text.lines import Line
 
+_OF_RECORDED, _CHANGED = 0.15, (0.0002, 0.005)  # the change needed, and its bounds as shares of the display
 _TITLE_SHIFT = 0.15  # of the height: the same words further off are a row that leads to the screen, not its title
 _WITH_TITLE, _WITHOUT_TITLE = 0.3, 0.65  # the share of its texts that a screen needs
 
@@ -33,7 +36,7 @@ def check_texts(wanted: Sequence[str | TextCheck], page: Page, recorded: Page | 
 
     A text that was read off the `recorded` page may be a letter off, and need not show if it lies beyond this display.
     """
-    filmed = {text: i for i in recorded.leaves if is_stable(text := recorded.text(i) or "")} if recorded else {}
+    filmed = {words: i for i in recorded.leaves if is_stable(words := recorded.text(i) or "")} if recorded else {}
     lines = [
         Line(text, rectangle(*page.extent * (element.label_box or element.box)), element.confidence or 0)
         for i, element in enumerate(page.elements)
@@ -49,6 +52,33 @@ def check_texts(wanted: Sequence[str | TextCheck], page: Page, recorded: Page | 
         slipped = index is not None and _slipped(finding.wanted.text, [finding.nearest or "?"])
         if not (finding.passed or slipped or (recorded and index is not None and _beyond(recorded, index, page))):
             raise Mismatch(finding.reason, None if finding.quad is None else bounds(finding.quad))
+
+
+def check_reaction(before: Page, page: Page, recorded: Sequence[Page]) -> None:
+    """A focus ring or a highlight must not pass for the larger change between the two `recorded` pages."""
+    comparable = len(recorded) == 2 and recorded[0].image.shape == recorded[1].image.shape
+    filmed = recorded[0].changes_to(recorded[1]).mean() if comparable else 0.0
+    if not differs(before.image, page.image, float(np.clip(_OF_RECORDED * filmed, *_CHANGED))):
+        raise Mismatch("the display did not react")
+    if comparable and _words_change(*recorded) and sorted(before.texts) == sorted(page.texts):
+        raise Mismatch("the display's texts did not change")
+
+
+def _words_change(before: Page, after: Page) -> bool:
+    changed = before.changes_to(after)
+    return any(
+        (after.elements[i].confidence or 0) >= CERTAIN
+        and redrawn(after.elements[i].box, changed)
+        and not shows(before, text)
+        for i in front(after)
+        if (text := after.text(i)) and any(map(str.isalpha, text))
+    )
+
+
+def check_again(label: str, before: Page, page: Page) -> None:
+    """For a label that stays where it was touched, and must also come up as a heading."""
+    if page.count(label) <= min(before.count(label), 1):
+        raise Mismatch(f"{quoted(label)} is shown only where it was touched")
 
 
 def _slipped(text: str, seen: Sequence[str]) -> bool:

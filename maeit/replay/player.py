@@ -25,8 +25,8 @@ from maeit.gui.page import Page
 from maeit.replay.aiming import Aim, NotHere, aim
 from maeit.replay.buttons import press_button
 from maeit.replay.driver import Driver
-from maeit.replay.eyes import Eyes, differs
-from maeit.replay.judging import check_screen, check_texts
+from maeit.replay.eyes import Eyes
+from maeit.replay.judging import check_again, check_reaction, check_screen, check_texts
 from maeit.replay.pictures import gives_away, picture
 from maeit.replay.preflight import Options
 from maeit.replay.results import CaseResult, Mismatch, Status, StepResult
@@ -35,7 +35,6 @@ from maeit.replay.strokes import touch_for
 from maeit.replay.typist import type_text, with_keyboard
 
 _EXAMPLES = 4  # of a node's recordings that a page is compared with
-_CHANGED = 0.0002  # of the display
 _USUAL_ASPECT = 0.5
 
 
@@ -72,6 +71,7 @@ class Player:
             reason = self._do(step, eyes)
         except Mismatch as mismatch:
             status, reason, miss = "failed", str(mismatch), mismatch.box
+            eyes.last = eyes.last if mismatch.picture is None else Page(mismatch.picture, [])
         except InputError as error:
             status, reason = "error", str(error)
         except KeyboardInterrupt as interrupt:
@@ -173,11 +173,15 @@ class Player:
     def _check_outcome(self, step: GestureStep, before: Page | None, page: Page) -> None:
         if step.expect is None:
             return
-        if step.expect.changes and before is not None and not differs(before.image, page.image, _CHANGED):
-            raise Mismatch("the display did not react")
+        if step.expect.changes and before is not None:
+            check_reaction(before, page, [self._page(name) for name in (step.before, step.after) if name])
         if step.expect.screen:
             self._check_screen(step.after, page, step.expect.screen)
-        check_texts(step.expect.texts, page, self._page(step.after) if step.after else None)
+        recorded = self._page(step.after) if step.after else None
+        check_texts(step.expect.texts, page, recorded)
+        label = step.target.text if step.target else None
+        if label in step.expect.texts and label and recorded and before and recorded.count(label) > 1:
+            check_again(label, before, page)
 
     def _aspect(self, step: GestureStep) -> float:
         if step.before and self._screens[step.before].picture:

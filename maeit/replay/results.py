@@ -16,6 +16,7 @@ class Mismatch(Exception):
     def __init__(self, reason: str, box: Array | None = None) -> None:
         super().__init__(reason)
         self.box = box
+        self.picture: Array | None = None  # what to show in place of the display
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ class Album:
                 self._keep()
             elif not changed and (lost or not np.count_nonzero(room > held.room)) and rested:
                 return
-        self._handled |= held is not None and np.count_nonzero((room > 0) != (held.room > 0)) >= _LEAST_NEWS
+        self._handled |= bool(held and np.count_nonzero((room > 0) != (held.room > 0)) >= _LEAST_NEWS)
         if self._handled and frame.time_s - self._renewed_s > _RENEW_S:
             self._kept, self._handled, self._renewed_s = None, False, frame.time_s
         kept_cells, kept_room = self._kept or (cells, np.zeros_like(room))

@@ -30,13 +30,15 @@ from maeit.training.fitting import save_weights
 from maeit.training.frame_networks import Backbone
 from maeit.training.frames import export_frames, train_frames
 from maeit.training.gesture_networks import ClipClassifier, TouchNetwork
+from maeit.training.panels import NETWORKS as BUTTON_NETWORKS
+from maeit.training.panels import make_button_networks
 from maeit.training.real import labelled_stills, ti1k_stills
 from maeit.training.still_store import INDEX, load_stills, save_stills
 from maeit.training.touches import export_touches, train_touches
 
 log = logging.getLogger(__name__)
 FRAME_NETWORKS, GESTURE_NETWORKS = ("detector", "display", "hands"), ("touches", "clips")
-SCREEN_NETWORKS = ("elements",)
+SCREEN_NETWORKS = ("elements", *BUTTON_NETWORKS)
 
 PAGES, ELEMENT_ROUNDS = 9800, 7000
 FRAME_ROUNDS = (1340, 1500)
@@ -96,6 +98,7 @@ class Recipe:
         trained, rounds = self.cache / "elements.pt", self._scaled(ELEMENT_ROUNDS)
         _once(trained, lambda: train_elements(backbone, [self.cache / "screens"], trained, rounds, self.minutes))
         export_elements(trained, made / "elements.onnx")
+        _copy(make_button_networks(self.cache, self.data, backbone, self.effort, self.minutes), made, BUTTON_NETWORKS)
 
     def _frame_networks(self, assets: Assets, backbone: Path, made: Path) -> None:
         """Trains twice: the first networks cut out the real hands that the second are also shown."""

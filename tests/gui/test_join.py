@@ -33,7 +33,7 @@ def test_a_case_reads_like_a_test_and_holds_its_path():
     toggled, opened, _ = case.steps
     assert (toggled.target.path, toggled.target.neighbours["left"]) == ("list/row 1/toggle", "Wi-Fi")
     assert toggled.expect.changes and not toggled.expect.texts
-    assert (opened.expect.screen, opened.expect.texts) == ("Location", ["Close"])
+    assert (opened.expect.screen, opened.expect.texts) == ("Location", ["Location", "Close"])
 
 
 def test_a_clock_or_a_value_makes_no_new_screen_but_another_title_does():

@@ -15,6 +15,7 @@ from maeit.case import CheckStep, KeyStep, LaunchStep, SecretStep, Target, TypeS
 from maeit.cli import main
 from maeit.errors import RigError
 from maeit.gui.reading import read_page
+from maeit.replay.eyes import Eyes
 from maeit.replay.preflight import Options
 from maeit.replay.suite import replay
 from tests.drawn import DrawnDevice, Sketch, recorded, tap
@@ -94,7 +95,7 @@ def test_a_target_below_the_fold_is_scrolled_to(case):
         ("dead", 1, "did not react"),
         ("pop-up", 2, "dialog|not"),
         ("page", 2, "is not"),
-        ("label", 2, '"Close" is not shown'),
+        ("label", 3, "not here"),
     ],
 )
 def test_a_fault_fails_its_step_and_no_touch_is_repeated(case, fault, number, reason):
@@ -102,7 +103,8 @@ def test_a_fault_fails_its_step_and_no_touch_is_repeated(case, fault, number, re
     result = replay(case, device)
     assert statuses(result) == ["passed"] * (number - 1) + ["failed"] + ["skipped"] * (3 - number)
     assert re.search(reason, result.reason) and "Seen" in result.steps[number - 1].pictures
-    assert device.log == TOUCHES[: len(device.log)]
+    taps = [name for name in device.log if name != "<scroll>"]
+    assert taps == TOUCHES[: len(taps)]
 
 
 def test_a_slow_screen_is_waited_for(case):
@@ -262,3 +264,33 @@ def test_with_no_rig_it_only_rehearses_and_says_so_everywhere(case, run, tmp_pat
     said = [result.stderr.splitlines()[0], result.stdout.splitlines()[-1]]
     assert all("no device is tested" in text for text in [*said, (tmp_path / "a.report.html").read_text("utf-8")])
     assert ElementTree.parse(tmp_path / "junit.xml").getroot().get("skipped") == "3"
+
+
+class Rooms(DrawnDevice):
+    def __init__(self, leads_to=None, label="Help"):
+        super().__init__()
+        self.page, self.leads_to, self.label = "Rooms", leads_to, label
+
+    def draw(self):
+        rows = ["Bedroom 1", "Bedroom 2", "Hall"] if self.page == "Rooms" else ["Lights", "Heating", "Blinds"]
+        sketch = Sketch(self.page).rows(rows)
+        sketch.text(180, 620, self.label, 10, anchor="mm")
+        return sketch
+
+    def touched(self, name):
+        self.page = self.leads_to or name
+
+
+def test_a_page_that_differs_only_in_its_title_is_the_wrong_page():
+    app = Rooms()
+    first = app.draw()
+    app.touched("Bedroom 2")
+    case = recorded([first, app.draw()], ["Bedroom 2"])
+    assert [replay(case, Rooms(page)).status for page in (None, "Bedroom 1")] == ["passed", "failed"]
+
+
+def test_a_change_in_the_smallest_print_is_read():
+    eyes = Eyes(device := Rooms())
+    assert "Help" in eyes.still().texts
+    device.label = "Held"
+    assert "Held" in eyes.still().texts
