@@ -37,6 +37,10 @@ def locate(a: str, b: str, wanted: tuple[str, ...], screenshot: bool, as_json: b
     from maeit.photo import read_photo
 
     asked, photos = [_box(text) for text in wanted], [read_photo(a), read_photo(b)]
+    height, width = photos[0].shape[:2]
+    for text, (x0, y0, x1, y1) in zip(wanted, asked, strict=True):
+        if x0 >= width or y0 >= height or x1 < 0 or y1 < 0:
+            raise InputError(f"--box {text} lies outside {a}, which is {width} x {height} pixels.")
     first, second = in_threads(lambda photo: read_shot(photo, screenshot), photos)
     matcher = Matcher(first.page, second.page)
     for text, box in zip(wanted, asked, strict=True):

@@ -12,11 +12,12 @@ from maeit.gui.reading import with_closer_look
 from maeit.gui.targets import Choice, Contact, bare_row, choose, surface
 from maeit.gui.tree import in_shares
 
-_SURE_TARGET = 0.6
+_SURE_TARGET, _BEYOND_DOUBT = 0.6, 0.9
+_INSIDE_MM = 0.7
 
 
 def aimed(step: GestureStep, contact: Contact, pages: list[Page], n: int) -> GestureStep:
-    """The step with its target's box, and its point moved onto the target if it seemed to lie beside it.
+    """The step with its target's box, and its point moved onto a control that it seemed to lie beside.
 
     Page n is replaced by a better reading of the target, which may be a button that was missed.
     """
@@ -37,8 +38,9 @@ def aimed(step: GestureStep, contact: Contact, pages: list[Page], n: int) -> Ges
         return _doubted(step, "the hand hid what was touched") if hidden else step
     box = np.array(page.elements[choice.index].box)
     update: dict[str, object] = {"target": Target(box=page.elements[choice.index].box)}
-    inner = boxes.padded(box, -np.minimum(0.35 * boxes.size(box), 1.5 / contact.size_mm))
-    if not contact.exact and (step.direction is None or page.name(choice.index) == "slider"):
+    inner = boxes.padded(box, -np.minimum(0.35 * boxes.size(box), _INSIDE_MM / contact.size_mm))
+    control = page.elements[choice.index].kind in ("button", "input", "toggle") and choice.belief > _BEYOND_DOUBT
+    if control and not contact.exact and (step.direction is None or page.name(choice.index) == "slider"):
         shift = point.clip(inner[:2], inner[2:]) - point
         shift[0] *= step.direction is None
         points, end_points = ((np.array(xy) + shift).clip(0, 1).round(4) for xy in (step.points, step.end_points))

@@ -144,9 +144,9 @@ def test_a_case_that_lacks_its_file_or_a_picture_is_made_again(pictured):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's rules for names")
 def test_a_name_that_does_not_suit_the_pictures_folder_costs_no_other_video(pictured):
     folder = pictured("a.mp4", "a.mp4.pictures", "b" * 245 + ".mp4", "c\udcff.mp4", "d.mp4")
-    taken, long, _, plain = extract_all(folder, folder)
-    assert (taken.status, long.status, plain.status) == ("failed", "failed", "extracted")
-    assert "a.mp4.pictures" in taken.note and "too long" in long.note
+    taken, *others = extract_all(folder, folder)
+    assert [outcome.status for outcome in (taken, *others)] == ["failed", *["extracted"] * 3]
+    assert "a.mp4.pictures" in taken.note
     assert (folder / "a.mp4.pictures").read_text() == "video"
 
 

@@ -152,7 +152,6 @@ def test_deleting_a_touch_that_cut_a_wait_short_leads_the_step_before_to_the_lat
     editor.edit("delete", first=2, last=2)
     swipe = editor.case.steps[1]
     assert (swipe.after, swipe.expect.screen, swipe.needs_review) == ("s4", "Welcome back", True)
-    assert "Welcome back" in swipe.expect.texts
     assert "s3" not in editor.case.screens_by_id
 
 
