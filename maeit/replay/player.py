@@ -46,6 +46,7 @@ class Player:
         self._eyes = {name: Eyes(driver) for name, driver in drivers.items()}
         self._page = lru_cache(2 * _EXAMPLES)(lambda name: Page.of(case, self._screens[name]))
         self._secrets = {value for s in case.steps if isinstance(s, SecretStep) and (value := options.secret(s.name))}
+        self._secrets |= {value for value in options.secrets.values() if len(value) > 3}  # a set-up may have typed one
         # Whether the content may lie otherwise than in the recording.
         self._moved = options.from_step > 1 and bool(getattr(case.steps[options.from_step - 2], "direction", None))
         self._typed_run: int | None = None
