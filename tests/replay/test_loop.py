@@ -11,7 +11,7 @@ from PIL import Image
 
 import maeit.drivers
 from maeit import InputError, save_case
-from maeit.case import CheckStep, KeyStep, LaunchStep, SecretStep, Target, TypeStep
+from maeit.case import CheckStep, Device, KeyStep, LaunchStep, SecretStep, Target, TypeStep
 from maeit.cli import main
 from maeit.errors import RigError
 from maeit.gui.reading import read_page
@@ -294,3 +294,16 @@ def test_a_change_in_the_smallest_print_is_read():
     assert "Help" in eyes.still().texts
     device.label = "Held"
     assert "Held" in eyes.still().texts
+
+
+@pytest.mark.parametrize(("shown", "code"), [("22.5", 0), ("23.5", 1)])
+def test_a_case_acts_on_one_device_and_checks_another(case, run, tmp_path, monkeypatch, shown, code):
+    car, phone = DrawnDevice(), Settings()
+    car.draw = lambda: Sketch("Climate", (640, 360)).words(f"Cabin {shown}")
+    monkeypatch.setattr("maeit.robot.open_camera", lambda source: car)
+    check = CheckStep(action="check", device="car", expect=["22.5"], within_s=0)
+    both = case.model_copy(update={"devices": [*case.devices, Device(name="car")], "steps": [case.steps[0], check]})
+    save_case(both, path := tmp_path / "a.json")
+    assert "--device car=" in run(phone, path, "--adb").stderr and not phone.log
+    assert run(phone, path, "--adb", "--device", "car=camera:1").exit_code == code
+    assert (phone.log, car.log) == (TOUCHES[:1], [])
