@@ -96,11 +96,8 @@ def check(
     **limits: Any,
 ) -> None:
     """Pass or fail on what a display shows, in an image or to a camera (its number, or its device path)."""
-    import PIL.Image
-
     from maeit.camera import Camera
-    from maeit.files import atomic
-    from maeit.photo import read_photo
+    from maeit.photo import read_photo, write_photo
     from maeit.text.drawing import draw_findings, verdict
     from maeit.text.inspection import check_photo, check_until
 
@@ -116,8 +113,7 @@ def check(
         else:
             result = check_photo(read_photo(source), checks, screenshot=screenshot)
     if not no_picture:
-        with atomic(picture) as draft:
-            PIL.Image.fromarray(draw_findings(result.picture, result.lines, result.findings)).save(draft)
+        write_photo(picture, draw_findings(result.picture, result.lines, result.findings))
     if result.corners is None and not screenshot:
         say("No whole display stands out, so the whole picture was read.", err=True)
     if as_json:

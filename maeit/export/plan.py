@@ -12,9 +12,8 @@ from maeit.case.wording import in_words
 from maeit.errors import InputError
 from maeit.gui.keyboard import UNKNOWN
 from maeit.replay.driver import Touch
-from maeit.replay.strokes import touch_for
+from maeit.replay.strokes import PHONE_MM, touch_for
 
-_NARROW_MM = 68.0  # a script's paths are made for a phone; on anything larger they only grow
 _LANDMARK = re.compile(r"[^\W\d_]{2,}( [^\W\d_]+)*")  # words alone: a time or a count differs from run to run
 
 
@@ -133,7 +132,7 @@ def plan(case: Case, app: str | None = None) -> list[Item]:
                     item.gap = "some of its keys could not be read. Correct `typed` in the case"
             else:
                 item.aspect = next((one.aspect for one in case.devices if one.name == device and one.aspect), 0.5)
-                size_mm = _NARROW_MM * max(item.aspect, 1), _NARROW_MM * max(1 / item.aspect, 1)
+                size_mm = PHONE_MM * max(item.aspect, 1), PHONE_MM * max(1 / item.aspect, 1)
                 item.aim = _aim(case, step, scroll)
                 item.touch = touch_for(step, item.aim.point, size_mm, item.aspect)
             scroll = step.direction if step.gesture == "swipe_vertical" else None

@@ -35,15 +35,19 @@ def difference(a: Image, b: Image, seen: Array | None = None, closely: bool = Fa
     ]
     differs = np.maximum(*beyond).max(2) > _LEVELS
     differs &= cv2.erode(np.uint8(known), _AROUND, iterations=3) > 0
-    differs[: max(round(STATUS_BAR * len(differs) * (not closely)), 2)] = differs[-2:] = differs[:, :2] = differs[
-        :, -2:
-    ] = False
+    top = 0 if closely else round(STATUS_BAR * len(differs))
+    differs[: max(top, 2)] = differs[-2:] = differs[:, :2] = differs[:, -2:] = False
     return differs
+
+
+def part_of(changed: Array, box: ArrayLike) -> Array:
+    """The cells of a `difference` under a box in shares."""
+    return boxes.crop(changed, np.multiply(box, np.tile(changed.shape[::-1], 2)))
 
 
 def redrawn(box: ArrayLike, changed: Array) -> bool:
     """Whether a box, in shares, lies where a `difference` is."""
-    return bool(boxes.crop(changed, np.multiply(box, np.tile(changed.shape[::-1], 2))).mean() > 0.05)
+    return bool(part_of(changed, box).mean() > 0.05)
 
 
 def relit(picture: Array, like: Array, known: Array) -> Array:

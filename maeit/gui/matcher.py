@@ -64,11 +64,9 @@ class Matcher:
         if self.pairing is None:
             return Match(None, 0.0, "not here: a screen shows no elements")
         ours = self._recorded
-        inside = boxes.holds(box, boxes.centre(ours.boxes)) & (boxes.within(ours.boxes, box) > 0.4)
-        fit = boxes.iou(ours.boxes, box)
-        inside &= boxes.within(ours.boxes, box) > np.where(
-            ours.worded, 0.85 * boxes.within(ours.boxes, box)[inside].max(initial=0), 0
-        )
+        held, fit = boxes.within(ours.boxes, box), boxes.iou(ours.boxes, box)
+        inside = boxes.holds(box, boxes.centre(ours.boxes)) & (held > 0.4)
+        inside &= held > np.where(ours.worded, 0.85 * held[inside].max(initial=0), 0)
         inside &= ~(ours.overlapping & inside & (boxes.area(ours.boxes) > boxes.area(ours.boxes)[:, None])).any(1)
         if fit.max() > 0.6 or inside.sum() == 1:
             return self._locate_piece(self.pairing, int(fit.argmax() if fit.max() > 0.6 else inside.argmax()))
@@ -155,7 +153,8 @@ class Matcher:
             boxes.holds(theirs.boxes, boxes.centre(there))
             & (theirs.worded | (blank & np.isin(theirs.names, ("button", "input"))))
         )[faces]
-        if not blank if is_blank(present.image, there) else taken.any():
+        differs = not blank if is_blank(present.image, there) else taken.any()
+        if differs:
             return Match(None, 0.0, "not here: something else lies in its place", there)
         return Match(there, round(float(places.max() * pairing.kinship) / 2, 2), "same place on the same screen")
 

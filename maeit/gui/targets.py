@@ -11,6 +11,7 @@ from maeit import boxes
 from maeit.arrays import Array
 from maeit.case import GestureStep, Target
 from maeit.case.fields import middle
+from maeit.gui.difference import part_of
 from maeit.gui.look import is_blank
 from maeit.gui.page import SIDES, Page
 
@@ -60,7 +61,7 @@ def choose(step: GestureStep, page: Page, contact: Contact, changed: Array) -> C
     if step.fingers == 1 and changed.any():
         for i in under:  # it was dragged if little changed away from its course
             course = boxes.around([shares[i], shares[i] + np.tile(step.travel, 2)])
-            if boxes.area(course) < 0.2 and _part(changed, boxes.padded(course, 0.02)).sum() > 0.75 * changed.sum():
+            if boxes.area(course) < 0.2 and part_of(changed, boxes.padded(course, 0.02)).sum() > 0.75 * changed.sum():
                 return Choice(i)
     scrolls = ("list", "grid") if step.fingers == 1 else ()
     wide = (i for i in under if page.name(i) in scrolls or (page.name(i) == "image" and boxes.area(shares[i]) > 0.12))
@@ -141,7 +142,7 @@ def _likeliest(page: Page, candidates: list[int], point: Array, contact: Contact
             for off, half, error in zip(off_mm, half_mm, error_mm, strict=True)
         )
         prior = _PRIORS.get(page.name(i), _PLAIN_PRIOR)
-        stirred = _part(changed, boxes.padded(box, -0.25 * boxes.size(box))).mean() * (changed.mean() < _LOCAL_CHANGE)
+        stirred = part_of(changed, boxes.padded(box, -0.25 * boxes.size(box))).mean() * (changed.mean() < _LOCAL_CHANGE)
         if page.name(i) in ("slider", "toggle"):
             prior *= _MOVED if stirred > 0.01 else 1
         elif stirred > 0.08:
@@ -174,7 +175,3 @@ def _meant(page: Page, index: int) -> int:
 
 def _normal(value: float, spread: float) -> float:
     return (1 + math.erf(value / spread / math.sqrt(2))) / 2
-
-
-def _part(changed: Array, box: Array) -> Array:
-    return boxes.crop(changed, box * np.tile(changed.shape[::-1], 2))

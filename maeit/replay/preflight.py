@@ -18,11 +18,11 @@ from maeit.case.screens import TextCheck
 from maeit.case.values import VARIABLE, environment_name
 from maeit.errors import InputError
 from maeit.replay.driver import Driver
-from maeit.replay.strokes import touch_for
+from maeit.replay.strokes import PHONE_MM, touch_for
 from maeit.text.checking import as_checks
 
 _MOST_SHOWN = 8
-_ANY_PHONE_MM = (68.0, 150.0)
+_ANY_PHONE_MM = (PHONE_MM, 150.0)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ _MOVING_S = (0.1, 20.0)  # the least that gives a recogniser a few samples; the 
 _UNTIMED_S = 0.3  # for a step written by hand with no duration
 _PINCH_S = 0.4  # at least
 _TURN_DEG_S = 180.0  # at most
-_PHONE_MM = 68.0  # a case holds no physical size, so its motion is judged as if on a display this narrow
+PHONE_MM = 68.0  # a case holds no physical size, so its motion is judged as if on a display this narrow
 _STILL_MM = 1.5  # a camera's track of a resting finger wanders this far
 _HELD_S = 0.5  # a finger that rested this long first had picked something up
 _SLOW_MM_S, _BRAKED = 40.0, 0.3  # a lift below this speed, or this share of the top speed, was at rest
@@ -50,7 +50,7 @@ def touch_for(
     `reach` is the target's box there. A press stays at `start`; any other gesture is moved or shrunk until it fits.
     """
     size, at = np.array(size_mm, float), np.clip(start, 0, 1)
-    recorded_mm = _PHONE_MM * np.array([recorded_aspect, 1]) / min(recorded_aspect, 1)
+    recorded_mm = PHONE_MM * np.array([recorded_aspect, 1]) / min(recorded_aspect, 1)
     box = None if reach is None else np.clip(reach, 0, 1)
     if step.fingers == 2:
         paths = _pinch(step, at, size, recorded_mm, box)
@@ -174,7 +174,7 @@ def _pinch(step: GestureStep, centre: Array, size: Array, recorded_mm: Array, re
     # Radii are half the fingers' widest gap.
     least = MIN_GAP_MM / 2 / spread.min()
     sweep = np.ptp(spread) + np.radians(turn_deg)
-    wanted = max(abs(line) * size.min() / _PHONE_MM * max(scale, 1) / 2, MIN_TRAVEL_MM / max(sweep, 0.2))
+    wanted = max(abs(line) * size.min() / PHONE_MM * max(scale, 1) / 2, MIN_TRAVEL_MM / max(sweep, 0.2))
     room, middle = _inside_strips(size) * np.tile(size, 2), centre * size
     near = room if reach is None else boxes.common(room, reach * np.tile(size, 2))
     clearance = np.minimum(middle - near[:2], near[2:] - middle)

@@ -7,11 +7,10 @@ from maeit.arrays import Array
 from maeit.case import GestureStep, Target
 from maeit.gui.page import Page
 from maeit.gui.targets import Contact, choose, describe
+from maeit.replay.strokes import PHONE_MM
 from maeit.review.draft import Draft
 from maeit.review.records import changed
 from maeit.review.screens import change_between
-
-_PHONE_MM = 68.0  # a case holds no physical size
 
 
 def with_target(draft: Draft, step: GestureStep, element: int | None) -> GestureStep:
@@ -51,7 +50,7 @@ def _under(draft: Draft, step: GestureStep) -> int | None:
     page, point = draft.page(step.before), point_of(step)
     if page is None or not page.elements:
         return None
-    contact = Contact(_PHONE_MM * page.extent[:2] / page.extent[:2].min(), np.zeros(2), np.eye(3))
+    contact = Contact(PHONE_MM * page.extent[:2] / page.extent[:2].min(), np.zeros(2), np.eye(3))
     index = choose(step, page, contact, change_between(page, draft.page(step.after) or page)).index
     if index is not None and boxes.holds(page.elements[index].box, point):
         return index

@@ -12,6 +12,7 @@ from maeit import boxes
 from maeit.arrays import Array, Image, Quad
 from maeit.geometry import bounds, grown, scaling, sides, similarity
 from maeit.video import Frame
+from maeit.video.frame import usual_scale
 
 MOST_SCREEN_PX = 720  # the side of a square with the display's area: enough for the smallest print of a phone
 _DIFFERS_LEVELS = 10
@@ -104,7 +105,7 @@ class Album:
         self._candidate = replace(held, news=np.zeros_like(held.news), waits_since_s=np.inf)
         if np.count_nonzero(held.news) < _LEAST_NEWS:
             return
-        scale = min(1.0, 2 ** (np.ceil(3 * np.log2(MOST_SCREEN_PX / np.sqrt(np.prod(sides(held.corners))))) / 3))
+        scale = usual_scale(MOST_SCREEN_PX / np.sqrt(np.prod(sides(held.corners))))
         box = np.round(bounds(grown(held.corners, 0.06)).clip(0) * scale)
         picture = cv2.cvtColor(boxes.crop(held.frame.rgb(scale), box), cv2.COLOR_RGB2BGR)
         start = self._store.seek(0, 2)

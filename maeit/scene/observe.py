@@ -14,6 +14,7 @@ from maeit.scene.layout import DETECTOR_PX
 from maeit.scene.sighting import Sighting
 from maeit.scene.watch import Watch
 from maeit.video import Frame
+from maeit.video.frame import usual_scale
 
 _LEAST_GAP_S = 0.024  # the shortest tap spans two frames at 30 a second; more adds only cost
 _DETECT_EVERY_S, _SEARCH_EVERY_S = 0.5, 0.15
@@ -33,7 +34,7 @@ def observe(frames: Iterable[Frame], progress: Callable[[float], None] | None = 
     scene, detected_s = Scene([], []), -np.inf
 
     def wanted_scale() -> float:
-        return _scale(max((watch.wanted_scale for watch in watches), default=0.1))
+        return usual_scale(max((watch.wanted_scale for watch in watches), default=0.1))
 
     for frame, ready_scale, image in _read_ahead(frames, wanted_scale):
         if frame.time_s - detected_s >= (_DETECT_EVERY_S if watches else _SEARCH_EVERY_S):
@@ -79,7 +80,7 @@ def _search(frame: Frame, watches: list[Watch], attempt: int) -> Detections:
     for box in found.devices:
         known = [watch for watch in watches if overlap(box.corners, watch.corners) > _SAME_DISPLAY]
         if not known and box.score > LIKELY_DEVICE and len(watches) < _MOST_DISPLAYS:
-            scale = _scale(DETECTOR_PX / max(sides(box.corners)))
+            scale = usual_scale(DETECTOR_PX / max(sides(box.corners)))
             if fix := fix_in_box(frame.rgb(scale), scale, box.corners):
                 watches.append(Watch(fix, frame.time_s))
     for watch in watches:
@@ -87,8 +88,3 @@ def _search(frame: Frame, watches: list[Watch], attempt: int) -> Detections:
             max((b.score for b in found.devices if overlap(b.corners, watch.corners) > _SAME_DISPLAY), default=0)
         )
     return found
-
-
-def _scale(wanted: float) -> float:
-    """One of a few scales, so that the decoder's scalers are used again."""
-    return float(min(1, 2 ** (np.ceil(3 * np.log2(wanted)) / 3)))

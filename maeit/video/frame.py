@@ -61,6 +61,11 @@ class Frame:
         return image
 
 
+def usual_scale(wanted: float) -> float:
+    """One of a few scales, so that the decoder's scalers are used again."""
+    return float(min(1, 2 ** (np.ceil(3 * np.log2(wanted)) / 3)))
+
+
 def _to_rgb(picture: av.VideoFrame, width: int, height: int) -> Image:
     transfer, source = picture.color_trc, picture
     if picture.format.name.startswith("yuv"):

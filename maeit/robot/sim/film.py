@@ -5,13 +5,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import PIL.Image
 
 from maeit.arrays import Image
 from maeit.errors import InputError
-from maeit.files import atomic, check_writable
+from maeit.files import check_writable
 from maeit.geometry import UNIT_SQUARE, homography, project, scaling
 from maeit.pen import Pen, disc
+from maeit.photo import write_photo
 from maeit.robot.sim.bench import Bench
 from maeit.robot.sim.camera import SimulatedCamera
 from maeit.robot.sim.stage import poses_at
@@ -70,8 +70,7 @@ class Film:
             columns = min(len(tiles), _SHEET_PX // self._size[0])
             tiles += [np.full_like(self._still, 255)] * (-len(tiles) % columns)
             sheet = np.vstack([np.hstack(tiles[i : i + columns]) for i in range(0, len(tiles), columns)])
-            with atomic(self._path) as draft:
-                PIL.Image.fromarray(sheet[:16000]).save(draft)  # WebP's limit
+            write_photo(self._path, sheet[:16000])  # WebP's limit
 
     def _marked(self) -> Image:
         bench, image = self._bench, self._still.copy()
